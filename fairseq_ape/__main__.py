@@ -1,0 +1,3 @@
+from fairseq_ape.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,56 @@
+"""What every command line shares: argument types, logging and exit statuses."""
+
+import argparse
+import logging
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from fairseq_ape.errors import InputError
+
+
+def positive(kind: type) -> Callable[[str], float]:
+    """An argparse type for an `int` or `float` above zero."""
+
+    def positive_number(text: str) -> float:
+        if not 0 < (value := kind(text)) < math.inf:
+            raise argparse.ArgumentTypeError(f"must be above zero, not {text}")
+        return value
+
+    return positive_number
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    def encoding(name: str) -> str:
+        try:
+            "".encode(name)
+        except LookupError:
+            raise argparse.ArgumentTypeError(f"unknown encoding {name}") from None
+        return name
+
+    parser.add_argument(
+        "--encoding", type=encoding, default="utf-8", help="of the input text files (default: utf-8)"
+    )
+
+
+def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:
+    """Call the `run` default of the parsed arguments, and return the exit status."""
+    args = parser.parse_args(argv)
+    log = logging.getLogger("fairseq_ape")
+    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
+    log.setLevel(logging.INFO)
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        filename = getattr(error, "filename", None)
+        cause = f"{filename}: {error.strerror}" if isinstance(error, OSError) and filename else error
+        print(f"{parser.prog}: error: {cause}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""Post-editing for users: artificial triplets, and the model folder with its training and tuning."""

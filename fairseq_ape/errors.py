@@ -1,0 +1,18 @@
+"""The errors that users can mend themselves."""
+
+import importlib
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the place and the cause; commands exit with status 2."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import a module that only an optional extra installs."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{error.name} is not installed. In your fairseq_ape checkout, run: pip install '.[{extra}]'"
+        ) from error
