@@ -1,19 +1,123 @@
-"""Spans that an edit must not damage: tags, placeholders, URLs and numbers."""
+"""Spans that an edit must not damage: tags, placeholders, URLs and numbers.
+
+Every repeat that could backtrack is bounded or ends at the next possible match, so search time is linear.
+No pattern has a capturing group, so each can be embedded in another.
+"""
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
 
-TAG = r"</?[A-Za-z][\w:.-]*(?:\s[^<>]*)?/?>"
-PLACEHOLDER = (
-    r"%(?:\d+\$|\(\w+\))?[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlLqjzt])?[A-Za-z@]|%\d+"
-    r"|\$?\{\{?[\w.:!]*\}\}?|\$\(\w+\)"
+# Attributes need their `=`, or "a <b and c> d" would hold a tag.
+TAG = r"</?[A-Za-z][\w:.-]{0,63}(?:\s[^<>=]*=[^<>]*|\s?/?)>"
+
+# C's conversions, with Python's names, and GCC's and binutils' extensions (%qs, %q+D, %wu, %pB).
+_PRINTF = (
+    r"%(?:\d{1,2}\$|\(\w{1,64}\))?(?:q(?=[+#A-Za-z]))?[-+#]{0,3}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?"
+    r"(?:p[ABT]|(?:hh|ll|[hlLjztw])[diouxXfeEgGcs]|[A-Za-z@])"
 )
-URL = r"(?:https?|ftp)://[^\s<>\"]*[^\s<>\".,;:!?)]"
-NUMBER = r"\d+(?:[.,]\d+)*"
-PROTECTED = re.compile("|".join((TAG, URL, PLACEHOLDER, NUMBER)))
+_PERCENT_IN_PROSE = r"(?<=\d)%-?[^\W\d]{2}"  # 50%ig, 50%-Marke
+PLACEHOLDER = "|".join(
+    (
+        r"%[%<>]",
+        r"%[A-Z][A-Z_]{2,63}\d?(?:%(?!\w))?",  # %PRODUCTNAME, %PATH%
+        r"%L[1-9]\d?",
+        rf"(?!{_PERCENT_IN_PROSE}){_PRINTF}",
+        r"%[1-9]\d?",  # Qt
+        r"\{\{ ?[\w.]{1,64} ?\}\}",
+        r"[$%#]?\{[\w.\[\]]{0,64}(?:![rsa])?(?:[:,][^\s{}]{1,32})?\}",
+        r"\$(?:\(\w{1,64}\)|[A-Za-z_]\w{0,63}\$?|[1-9](?![.,]?\d))",
+    )
+)
+URL = r"(?:(?:https?|ftp)://|\bwww\.)[^\s<>\"]*[^\s<>\".,;:!?)'`»”“]"
+EMAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}"
+ENTITY = r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#x[\dA-Fa-f]{1,6});"
+NUMBER = r"\d+(?:[.,]\d+|[\u00a0\u202f]\d{3}(?!\d))*"
+
+MARKUP = re.compile(f"{TAG}|{PLACEHOLDER}")
+PROTECTED = re.compile("|".join((TAG, URL, EMAIL, PLACEHOLDER, ENTITY, NUMBER)))
+
+_MAY_HOLD_SPANS = re.compile(r"[<%{$@&\d]|://|www\.")
+_NUMBER = re.compile(NUMBER)
+_THOUSANDS = re.compile(r"(?<=\d)[.,\s](?=\d{3}(?!\d))")
+_UNNUMBERED = re.compile(rf"(?!%\d+\$|%\(){_PRINTF}")
+_TAG_NAME = re.compile(r"</?([\w:.-]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Spans:
+    markup: Counter[str]
+    literals: Counter[str]
+    numbers: Counter[str]
+    arguments: tuple[str, ...]  # printf takes these by position, so a swap can crash the program
+    nested: bool
 
 
 def survives(source: str, before: str, after: str) -> bool:
-    """Whether editing the translation `before` into `after` keeps what it took over from the source."""
-    wanted, had, has = (Counter(PROTECTED.findall(text)) for text in (source, before, after))
-    return (wanted & had) <= has
+    """Whether editing the translation `before` into `after` does no damage to protected spans.
+
+    What `before` took over from the source is still there, though a number may take its local form.
+    No tag or placeholder is invented or doubled, tags still nest, and printf's arguments keep their order.
+    """
+    wanted, had, has = _spans(source), _spans(before), _spans(after)
+    return had == has or (
+        (wanted.markup & had.markup) <= has.markup <= (wanted.markup | had.markup)
+        and (wanted.literals & had.literals) <= has.literals
+        and _keeps_numbers(wanted.numbers & had.numbers, has.numbers, after)
+        and (has.nested or not had.nested)
+        and (has.arguments == had.arguments or _is_subsequence(has.arguments, wanted.arguments))
+    )
+
+
+def same_markup(source: str, translation: str) -> bool:
+    """Whether a translation has just the source's tags and placeholders, in an order that works."""
+    wanted, has = _spans(source), _spans(translation)
+    return wanted.markup == has.markup and wanted.arguments == has.arguments and has.nested >= wanted.nested
+
+
+def nests(tags: Iterable[str]) -> bool:
+    """Whether the tags that have a partner are well nested. `<br>` or a lone `</b>` does not count."""
+    named = [
+        (match[1], tag[1] == "/") for tag in tags if tag[-2:] != "/>" and (match := _TAG_NAME.match(tag))
+    ]
+    present = set(named)
+    stack: list[str] = []
+    for name, closes in named:
+        if (name, not closes) not in present:
+            continue
+        if not closes:
+            stack.append(name)
+        elif not stack or stack.pop() != name:
+            return False
+    return not stack
+
+
+@lru_cache(maxsize=256)  # A sentence's source and MT come back with each of its candidates.
+def _spans(text: str) -> _Spans:
+    markup, literals, numbers = [], [], []
+    for span in PROTECTED.findall(text) if _MAY_HOLD_SPANS.search(text) else ():
+        if _NUMBER.fullmatch(span):
+            numbers.append(_value(span))
+        elif MARKUP.fullmatch(span):
+            markup.append(span)
+        else:
+            literals.append(span)
+    arguments = tuple(filter(_UNNUMBERED.fullmatch, markup))
+    return _Spans(Counter(markup), Counter(literals), Counter(numbers), arguments, nests(markup))
+
+
+def _value(number: str) -> str:
+    """One spelling for 1,000.5 and 1.000,5."""
+    return _THOUSANDS.sub("", number).replace(",", ".")
+
+
+def _keeps_numbers(kept: Counter[str], found: Counter[str], text: str) -> bool:
+    # "10 000" with a plain space may be one number or two, so both readings count.
+    return kept <= found or kept <= found | _spans(_THOUSANDS.sub("", text)).numbers
+
+
+def _is_subsequence(part: Iterable[str], whole: Iterable[str]) -> bool:
+    rest = iter(whole)
+    return all(item in rest for item in part)
