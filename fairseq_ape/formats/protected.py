@@ -43,6 +43,7 @@ _MAY_HOLD_SPANS = re.compile(r"[<%{$@&\d]|://|www\.")
 _NUMBER = re.compile(NUMBER)
 _THOUSANDS = re.compile(r"(?<=\d)[.,\s](?=\d{3}(?!\d))")
 _UNNUMBERED = re.compile(rf"(?!%\d+\$|%\(){_PRINTF}")
+_NO_ARGUMENT = ("%%", "%<", "%>", "\n")
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
 
 
@@ -59,7 +60,8 @@ def survives(source: str, before: str, after: str) -> bool:
     """Whether editing the translation `before` into `after` does no damage to protected spans.
 
     What `before` took over from the source is still there, though a number may take its local form.
-    No tag or placeholder is invented or doubled, tags still nest, and printf's arguments keep their order.
+    No tag, placeholder or line break is invented or doubled, tags still nest, and printf's arguments keep
+    their order.
     """
     wanted, had, has = _spans(source), _spans(before), _spans(after)
     return had == has or (
@@ -72,9 +74,11 @@ def survives(source: str, before: str, after: str) -> bool:
 
 
 def same_markup(source: str, translation: str) -> bool:
-    """Whether a translation has just the source's tags and placeholders, in an order that works."""
+    """Whether a translation has the source's tags and placeholders and no others, in an order that works."""
     wanted, has = _spans(source), _spans(translation)
-    return wanted.markup == has.markup and wanted.arguments == has.arguments and has.nested >= wanted.nested
+    return _contract(wanted.markup, wanted.arguments) == _contract(has.markup, has.arguments) and (
+        has.nested or not wanted.nested
+    )
 
 
 def nests(tags: Iterable[str]) -> bool:
@@ -96,7 +100,7 @@ def nests(tags: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=256)  # A sentence's source and MT come back with each of its candidates.
 def _spans(text: str) -> _Spans:
-    markup, literals, numbers = [], [], []
+    markup, literals, numbers = ["\n"] * text.count("\n"), [], []
     for span in PROTECTED.findall(text) if _MAY_HOLD_SPANS.search(text) else ():
         if _NUMBER.fullmatch(span):
             numbers.append(_value(span))
@@ -106,6 +110,18 @@ def _spans(text: str) -> _Spans:
             literals.append(span)
     arguments = tuple(filter(_UNNUMBERED.fullmatch, markup))
     return _Spans(Counter(markup), Counter(literals), Counter(numbers), arguments, nests(markup))
+
+
+def _contract(markup: Counter[str], arguments: tuple[str, ...]) -> set[str]:
+    """What a program relies on. `%s %d` equals `%2$d %1$s`, and a lone `<file>` is a word to translate."""
+    closed = {span[2:-1] for span in markup if span.startswith("</")} | {"br", "hr", "img"}
+    contract = {f"%{position}${span[1:]}" for position, span in enumerate(arguments, 1)}
+    for span, count in markup.items():
+        if not (name := _TAG_NAME.match(span)):
+            contract.update(() if _UNNUMBERED.fullmatch(span) or span in _NO_ARGUMENT else (span,))
+        elif name[1] in closed or span.endswith("/>"):
+            contract.add(f"{count} {span}")
+    return contract
 
 
 def _value(number: str) -> str:

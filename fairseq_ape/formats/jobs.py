@@ -1,0 +1,46 @@
+"""Jobs: the XLIFF and PO files that translators work in.
+
+To post-edit one, `update` the segments that have a target. To fill one from a memory, `expect` the memory's
+languages and `update` the segments that have none.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from fairseq_ape.formats.po import PoReader
+from fairseq_ape.formats.po_job import PoJob
+from fairseq_ape.formats.segments import Job, Segment
+from fairseq_ape.formats.xliff import UNITS, read_unit
+from fairseq_ape.formats.xliff_job import XliffJob
+from fairseq_ape.formats.xml_reader import stream
+
+__all__ = ["Job", "Segment", "is_job", "is_po", "open_job", "read_segments"]
+
+
+def is_po(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in (".po", ".pot")
+
+
+def is_job(path: str | Path) -> bool:
+    """Whether a file's name says that it is not plain lines. `open_job` explains that TMX is no job."""
+    return is_po(path) or Path(path).suffix.lower().endswith(("xlf", "xliff", ".tmx"))
+
+
+def open_job(path: str | Path, all_targets: bool = False) -> Job:
+    """Open a job for changes.
+
+    Matches and people's translations are left out of its `segments`, lest they be taken for raw MT. That
+    includes every PO entry without the fuzzy flag. `all_targets` lets them in, unless they are locked or
+    approved: it is for files whose MT is not marked as such.
+    """
+    return PoJob(path, all_targets) if is_po(path) else XliffJob(path, all_targets)
+
+
+def read_segments(path: str | Path) -> Iterator[Segment]:
+    """Stream all of a job's segments, whatever their status."""
+    if is_po(path):
+        with Path(path).open("rb") as file:
+            yield from PoReader(file, path)
+    else:
+        for unit in stream(path, ("xliff",), UNITS):
+            yield from read_unit(unit)
