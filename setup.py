@@ -26,7 +26,6 @@ setup(
         "lxml>=5",
         "numba>=0.60",
         "numpy>=1.26",
-        "polib",
         "rapidfuzz>=3",
         "regex",
         "rich",
@@ -37,7 +36,7 @@ setup(
     ],
     extras_require={
         "lm": ["kenlm"],
-        "serve": ["fastapi", "python-multipart", "uvicorn"],
+        "serve": ["babel", "fastapi", "python-multipart", "uvicorn"],
         "dev": [
             "httpx",
             "hypothesis",

@@ -27,6 +27,8 @@ def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
 
 def read_parallel(*paths: str | Path, encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
     """Stream line-aligned files side by side. Encodings and lengths are checked before the first row."""
+    if paths.count("-") > 1:
+        raise InputError("only one of the files can come from standard input")
     with ExitStack() as stack:
         streams = [_rewindable(stack.enter_context(_open(path)), stack) for path in paths]
         files = list(zip(streams, paths, strict=True))
@@ -52,7 +54,7 @@ def _open(path: str | Path) -> "IO[bytes] | nullcontext[IO[bytes]]":
 
 
 def _rewindable(stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
-    if stream.seekable():
+    if stream.seekable() and not stream.tell():
         return stream
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     shutil.copyfileobj(stream, copy)

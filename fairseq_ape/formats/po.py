@@ -133,6 +133,8 @@ class PoReader:
             head.append(line)
             if b"\0" in line:
                 raise self._error(0, "gettext allows neither UTF-16 nor binary data. Save the file as UTF-8")
+            if b"\rmsgstr" in line:
+                raise self._error(0, "lines end in CR alone. gettext needs LF or CRLF")
             if (messages := messages + line.startswith(b"msgid")) == 2:
                 break
         strings = (line.strip() for line in head if not line.startswith(b"#"))

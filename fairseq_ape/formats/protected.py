@@ -67,7 +67,7 @@ def survives(source: str, before: str, after: str) -> bool:
     return had == has or (
         (wanted.markup & had.markup) <= has.markup <= (wanted.markup | had.markup)
         and (wanted.literals & had.literals) <= has.literals
-        and _keeps_numbers(wanted.numbers & had.numbers, has.numbers, after)
+        and ((wanted.numbers & had.numbers) <= has.numbers or _regrouped(source, before, after))
         and (has.nested or not had.nested)
         and (has.arguments == had.arguments or _is_subsequence(has.arguments, wanted.arguments))
     )
@@ -125,13 +125,15 @@ def _contract(markup: Counter[str], arguments: tuple[str, ...]) -> set[str]:
 
 
 def _value(number: str) -> str:
-    """One spelling for 1,000.5 and 1.000,5."""
-    return _THOUSANDS.sub("", number).replace(",", ".")
+    """One spelling for 1,000.5 and 1.000,5, and for 2 and 02."""
+    digits = _THOUSANDS.sub("", number).replace(",", ".")
+    return digits[1] if len(digits) == 2 and digits[0] == "0" else digits
 
 
-def _keeps_numbers(kept: Counter[str], found: Counter[str], text: str) -> bool:
-    # "10 000" with a plain space may be one number or two, so both readings count.
-    return kept <= found or kept <= found | _spans(_THOUSANDS.sub("", text)).numbers
+def _regrouped(source: str, before: str, after: str) -> bool:
+    """Whether the numbers are kept if "10 000", with a plain space, is read as one."""
+    wanted, had, has = (_spans(_THOUSANDS.sub("", text)).numbers for text in (source, before, after))
+    return (wanted & had) <= has and bool(wanted & had)
 
 
 def _is_subsequence(part: Iterable[str], whole: Iterable[str]) -> bool:

@@ -22,12 +22,15 @@ _QUOTED_CELL = re.compile(r'(?:(?<=[\t\n])|^)"[^"]*(?:""[^"]*)*"(?=[\t\n])')
 
 def read_table(path: str | Path, encoding: str = "utf-8") -> Iterator[tuple[str, str, str]]:
     """The source, MT and post-edit of each row that is not blank."""
-    lines = [f"{line}\n" for line in read_lines(path, encoding)]
+    rows_ending_in_lf = list(read_lines(path, encoding))
+    # Excel's "CSV (Macintosh)" ends its rows with CR.
+    lines = rows_ending_in_lf[0].split("\r") if len(rows_ending_in_lf) == 1 else rows_ending_in_lf
+    lines = [f"{line}\n" for line in lines]
     start, delimiter, width, columns = _find_header(lines, path)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     quoted = delimiter != "\t" or _is_quoted(lines[start:], width)
     body = lines[start + 1 :]
-    padded = f'{delimiter} "' in "".join(lines[start:]) and f"{delimiter} " in lines[start]
+    padded = lines[start].count(f"{delimiter} ") == width - 1
     reader = csv.reader(body, delimiter=delimiter, strict=True, skipinitialspace=padded)
     rows = reader if quoted else (line[:-1].split("\t") for line in body)
     line = start + 2

@@ -41,12 +41,12 @@ def read_triplets(name: str | Path, encoding: str = "utf-8") -> Iterator[Triplet
     else:
         unfinished = 0
         for src, mt, pe in read_table(name, encoding):
-            if pe.strip():
+            if src.strip() and pe.strip():
                 yield Triplet(src, mt, pe)
-            else:  # Nobody has done this row yet. It must not teach the model to delete.
+            else:  # A row that nobody has done yet must not teach the model to delete.
                 unfinished += 1
         if unfinished:
-            log.warning("%s: skipped %d rows with no post-edit", name, unfinished)
+            log.warning("%s: skipped %d rows with no source or no post-edit", name, unfinished)
 
 
 def read_job_triplets(before: str | Path, after: str | Path) -> Iterator[Triplet]:
@@ -73,9 +73,10 @@ def read_job_triplets(before: str | Path, after: str | Path) -> Iterator[Triplet
     old, new = pairs[0][0].langs, pairs[0][1].langs
     if old[1] and new[1] and not same_language(old[1], new[1]):
         raise InputError(f"{before} is {name_pair(old)} but {after} is {name_pair(new)}")
-    if any(final.status is Status.MACHINE and draft.status is Status.CONFIRMED for draft, final in pairs):
+    progress = any(final.finished and final.status is not draft.status for draft, final in pairs)
+    if any(draft.finished and final.status is Status.MACHINE for draft, final in pairs) and not progress:
         raise InputError(f"{before} is further on than {after}. Give the job before post-editing first")
-    if any(final.finished and final.status is not draft.status for draft, final in pairs):
+    if progress:
         pairs = [(draft, final) for draft, final in pairs if final.finished]
     if len(pairs) < len(drafts):
         log.info(

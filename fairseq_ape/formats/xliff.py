@@ -140,8 +140,9 @@ def _read_2(unit: Element) -> Iterator[_Found]:
 
 def _status(tagged: Tagged, state: str | None, origin: str | None) -> Status:
     source, target = tagged.source.strip(BLANK), tagged.target.strip(BLANK)
-    only_tags = not TOKEN.sub("", target).strip(BLANK) and {*TOKEN.findall(target)} < {*TOKEN.split(source)}
-    if not target or (only_tags and target != source):
+    words = [TOKEN.sub("", text).strip(BLANK) for text in (source, target)]
+    # Some tools put the source's tags into an empty target.
+    if not target or (words[0] and not words[1] and {*TOKEN.findall(target)} <= {*TOKEN.findall(source)}):
         return Status.EMPTY
     if state in _CONFIRMED:
         return Status.CONFIRMED
