@@ -1,0 +1,1 @@
+"""TER with its alignment, WER, BLEU, APE precision and the paired bootstrap."""
