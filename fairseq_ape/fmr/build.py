@@ -1,0 +1,81 @@
+"""Make a memory, or add to one."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from fairseq_ape.engines import Engine
+from fairseq_ape.engines.nbest import NbestEngine
+from fairseq_ape.errors import InputError
+from fairseq_ape.fmr.corpus import Corpus
+from fairseq_ape.fmr.evidence import Evidence
+from fairseq_ape.fmr.parts import load_evidence, save_evidence
+from fairseq_ape.fmr.store import Store, revise
+from fairseq_ape.formats.languages import fits, name_pair
+
+log = logging.getLogger(__name__)
+
+MAX_CHARACTERS = 600_000_000  # Of all sources and targets together.
+GROWTH = 1.2  # The selector is trained again once the memory has grown by this factor.
+
+
+def build(
+    path: str | Path,
+    pairs: Iterable[tuple[str, str]],
+    langs: tuple[str, str] | None = None,
+    engine: Engine | None = None,
+    *,
+    retrain: bool = False,
+) -> int:
+    """Add the pairs that the memory lacks, and return how many. On any failure, it stays as it was."""
+    if isinstance(engine, NbestEngine):
+        raise InputError(f"engine {engine.name}: an n-best list serves only `repair`. Build without it")
+    with revise(path) as store:
+        before, langs = len(store), languages(path, langs)
+        about = store.read("about") if before else {"langs": langs, "trained_on": 0, "with_engine": False}
+        store.add((source, target) for source, target in pairs if source.strip() and target.strip())
+        total = len(store)
+        if not total:
+            raise InputError(f"{path}: no entry with both a source and a target was given")
+        log.info("%s: %d new entries, %d in all", path, total - before, total)
+        evidence = _index(store, before, about) if total > before else None
+        if retrain or total >= GROWTH * about["trained_on"] or (engine and not about["with_engine"]):
+            if about["with_engine"] and not engine and not retrain:
+                log.info("The selector was trained with an engine and is kept. Give --engine to renew it")
+            else:
+                _train(store, evidence or load_evidence(store), engine, about)
+    return total - before
+
+
+def languages(path: str | Path, wanted: tuple[str, str] | None) -> tuple[str, str]:
+    """The languages to read for a memory, which may be new. They must be its own."""
+    if not Path(path).exists():
+        if wanted is None:
+            raise InputError(f"{path}: a new memory needs its languages, such as --langs en:es")
+        return wanted
+    with closing(Store.open(path)) as store:
+        source, target = store.read("about")["langs"]
+    if wanted and not fits((source, target), wanted):
+        raise InputError(f"{path}: the memory is {source}:{target}, not {name_pair(wanted)}")
+    return wanted or (source, target)
+
+
+def _index(store: Store, before: int, about: dict) -> Evidence:
+    about["characters"] = about.get("characters", 0) + sum(len(s) + len(t) for s, t in store.pairs(before))
+    if about["characters"] > MAX_CHARACTERS:
+        raise InputError(f"{store.path}: a memory holds at most {MAX_CHARACTERS:,} characters. Split it")
+    corpus = load_evidence(store).corpus if before else Corpus.empty()
+    evidence = Evidence.gather(corpus.extended(store.pairs(before)))
+    save_evidence(store, evidence)
+    store.write("about", about)
+    return evidence
+
+
+def _train(store: Store, evidence: Evidence, engine: Engine | None, about: dict) -> None:
+    from fairseq_ape.fmr.training import train
+
+    log.info("Training the selector")
+    selector = train(evidence, store, engine)
+    store.write("selector", selector and selector.to_json())
+    store.write("about", about | {"trained_on": len(store), "with_engine": bool(engine and selector)})

@@ -1,0 +1,61 @@
+"""Repair from start to end: match, ask the engine, choose, and write out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from fairseq_ape.engines import Engine
+from fairseq_ape.fmr import blackbox
+from fairseq_ape.fmr.drafts import by_rule, harmless
+from fairseq_ape.fmr.evidence import Evidence
+from fairseq_ape.fmr.features import Case, Draft, unmended
+from fairseq_ape.fmr.query import Entries, Query, consult
+from fairseq_ape.fmr.result import Repair
+from fairseq_ape.fmr.selector import Selector
+from fairseq_ape.fmr.surface import render
+
+MAX_LISTED = 50
+
+
+@dataclass(frozen=True)
+class Repairer:
+    """Without a selector, repairs go by rule and by the paper's method. `paper` asks for the latter alone."""
+
+    evidence: Evidence
+    entries: Entries
+    selector: Selector | None = None
+    engine: Engine | None = None
+    paper: bool = False
+
+    @property
+    def anchored(self) -> bool:
+        return self.paper or self.selector is None
+
+    def repair(self, queries: Sequence[Query]) -> list[Repair]:
+        if self.engine:
+            consult(self.engine, self.evidence.corpus, self.entries, queries, self.anchored)
+        return [self._repair(query) for query in queries]
+
+    def _repair(self, query: Query) -> Repair:
+        if self.paper:
+            repair = self._render(query, blackbox.without_reference(query, Draft(0, [], query.match.target)))
+            drafts = blackbox.combinations(query)[:MAX_LISTED]
+            return replace(repair, candidates=tuple(self._render(query, draft).text for draft in drafts))
+        if self.selector and query.match.gaps:
+            return render(
+                self.evidence, self.entries, query, *self.selector.choose(Case(self.evidence, query))
+            )
+        ruled = by_rule(query)
+        return self._render(query, harmless(query, [ruled, blackbox.without_reference(query, ruled)])[-1])
+
+    def _render(self, query: Query, draft: Draft) -> Repair:
+        """With nothing learnt, confidence counts an open gap as wrong and an engine's patch as half so."""
+        match = query.match
+        doubts = dict.fromkeys(unmended(match, draft.patches), 1.0)
+        for patch in draft.patches:
+            if patch.origin == "engine":
+                doubts |= dict.fromkeys(range(patch.first, patch.last + 1), 0.5)
+        wrong = sum(
+            doubt * max(match.gaps[n].old_size, match.gaps[n].new_size) for n, doubt in doubts.items()
+        )
+        confidence = max(0, 1 - wrong / max(len(query.words), len(match.source)))
+        return render(self.evidence, self.entries, query, draft, min(confidence, 0.99 if match.gaps else 1.0))
