@@ -1,6 +1,7 @@
 """`fairseq-ape score`."""
 
 import argparse
+import gc
 import json
 
 from fairseq_ape.command import add_encoding
@@ -36,6 +37,7 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_ape.metrics.words import SegmentTooLong
     from fairseq_ape.report.table import Labels, format_table
 
+    gc.freeze()  # Else the collector walks all of numba again and again, for a tenth of the time.
     files = [path for path in (args.hyp or args.repairs, *args.ref, args.mt) if path]
     refuse_overwrite(args.html, args.src, *files)
     segments = read_segments(

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -39,9 +40,9 @@ class Settings:
         return self.bleu_tokenizer if metric == "bleu" else self.tokenizer
 
     def prepare(self, texts: Sequence[str], metric: str) -> Sequence[str]:
-        return tokenize(
-            texts if self.case_sensitive else [text.lower() for text in texts], self.tokenizer_for(metric)
-        )
+        """An accented letter is the same whether it was saved as one character or as two."""
+        texts = [normalize("NFC", text if self.case_sensitive else text.lower()) for text in texts]
+        return tokenize(texts, self.tokenizer_for(metric))
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ class Comparison:
     def signature(self) -> str:
         case = "mixed" if self.settings.case_sensitive else "lc"
         tokenizers = "|".join(f"{name}-tok:{self.settings.tokenizer_for(name)}" for name in METRICS)
-        return f"nrefs:{self.references}|case:{case}|{tokenizers}|smooth:exp|bs:{RESAMPLES}|seed:{SEED}"
+        return (
+            f"nrefs:{self.references}|case:{case}|norm:nfc|{tokenizers}|smooth:exp|bs:{RESAMPLES}|seed:{SEED}"
+        )
 
     def to_json(self) -> dict:
         def describe(side: Scores) -> dict:

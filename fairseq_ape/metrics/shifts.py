@@ -9,7 +9,7 @@ from numba import njit
 from fairseq_ape.metrics.wer import distance, match_masks
 
 MAX_SHIFT_WORDS, MAX_SHIFT_DISTANCE, BEAM = 10, 50, 20
-MAX_STEPS = 200_000_000  # Of the search for one segment's shifts: about a second. tercom has no such limit.
+MAX_STEPS = 200_000_000  # For one segment's shifts: a second or two. tercom has no such limit.
 
 _DIAGONAL, _INSERT, _DELETE = range(3)
 _PRUNED = 1 << 30
@@ -45,45 +45,69 @@ def search(hyp: np.ndarray, ref: np.ndarray, links: np.ndarray) -> tuple[int, in
                 hyp_wrong[i] = ref_wrong[j] = hyp[order[i]] != ref[j]
                 anchor[j], links[j] = i, order[i]
 
-        # The best shift leaves the fewest edits; then it is the longest; then the first.
-        best_edits, best_start, best_size, best_place = edits - 1, 0, 0, 0
+        if edits == abs(n - m):  # No shift can do better.
+            break
+        phrases = _misplaced(hyp, order, ref, hyp_wrong, ref_wrong, anchor)
         steps += n * m
-        for start in range(n if edits > abs(n - m) else 0):
-            word = hyp[order[start]]
-            for goal in range(m):
-                if ref[goal] != word or abs(anchor[goal] - start) > MAX_SHIFT_DISTANCE:
+        # The best shift leaves the fewest edits; then it is the longest; then the first.
+        best_edits, best_start, best_size, best_place = edits, 0, 0, 0
+        for size in range(MAX_SHIFT_WORDS, 0, -1):
+            for start, goal, shortest, longest in phrases:
+                if not shortest <= size <= longest:
                     continue
-                mends_hyp = mends_ref = False
-                for size in range(1, min(MAX_SHIFT_WORDS, n - start, m - goal) + 1):
-                    last = start + size - 1
-                    if hyp[order[last]] != ref[goal + size - 1] or start <= anchor[goal] <= last:
+                for j in range(goal - 1, goal + size):
+                    if edits - best_edits > 2 * size or steps > MAX_STEPS:
                         break
-                    mends_hyp |= hyp_wrong[last]
-                    mends_ref |= ref_wrong[goal + size - 1]
-                    if not (mends_hyp and mends_ref):
+                    after = anchor[j] if j >= 0 else -1
+                    if after == start or (j >= 0 and j != goal and after == anchor[goal]):
                         continue
-                    for j in range(goal - 1, goal + size):
-                        after = anchor[j] if j >= 0 else -1
-                        if after == start or (j >= 0 and j != goal and after == anchor[goal]):
-                            continue
-                        needed = best_edits - (size <= best_size)
-                        if exact - 2 * size > needed or steps > MAX_STEPS:
-                            break
-                        place = _place(start, size, after, n)
-                        _shift(order, start, size, place, trial)
-                        left = distance(masks, trial, m, scratch)
-                        steps += n * len(masks)
-                        if BEAM < left <= needed:  # Only now can tercom's beam miss the true distance.
-                            left = _fill(hyp, trial, ref, left, scratch, moves)
-                            steps += n * min(m, 4 * BEAM)
-                        if left <= needed:
-                            best_edits, best_start, best_size, best_place = left, start, size, place
+                    place = _place(start, size, after, n)
+                    _shift(order, start, size, place, trial)
+                    left = distance(masks, trial, m, scratch)
+                    steps += n * len(masks)
+                    if BEAM < left < best_edits:  # Only now can tercom's beam miss the true distance.
+                        left = _fill(hyp, trial, ref, left, scratch, moves)
+                        steps += n * min(m, 4 * BEAM)
+                    if left < best_edits:
+                        best_edits, best_start, best_size, best_place = left, start, size, place
         if not best_size:
-            return insertions, deletions, edits - insertions - deletions, shifts, shifted
+            break
         _shift(order, best_start, best_size, best_place, trial)
         order, trial = trial, order
         shifts, shifted = shifts + 1, shifted + best_size
         exact = best_edits if best_edits <= BEAM else distance(masks, order, m, scratch)
+    return insertions, deletions, edits - insertions - deletions, shifts, shifted
+
+
+@njit(cache=True, nogil=True)
+def _misplaced(
+    hyp: np.ndarray,
+    order: np.ndarray,
+    ref: np.ndarray,
+    hyp_wrong: np.ndarray,
+    ref_wrong: np.ndarray,
+    anchor: np.ndarray,
+) -> list[tuple[int, int, int, int]]:
+    """Phrases of both texts that hold an error in both: their two starts, and their least and most words.
+
+    `anchor[j]` is the hypothesis position that `ref[j]` is aligned with, or follows.
+    """
+    phrases = []
+    for start in range(len(order)):
+        word = hyp[order[start]]
+        for goal in range(len(ref)):
+            if ref[goal] != word or abs(anchor[goal] - start) > MAX_SHIFT_DISTANCE:
+                continue
+            shortest, longest, mends_hyp, mends_ref = 1, 0, False, False
+            for i in range(min(MAX_SHIFT_WORDS, len(order) - start, len(ref) - goal)):
+                if hyp[order[start + i]] != ref[goal + i] or anchor[goal] == start + i:
+                    break
+                mends_hyp |= hyp_wrong[start + i]
+                mends_ref |= ref_wrong[goal + i]
+                shortest, longest = shortest + (not (mends_hyp and mends_ref)), i + 1
+            if shortest <= longest:
+                phrases.append((start, goal, shortest, longest))
+    return phrases
 
 
 @njit(cache=True, nogil=True)

@@ -90,6 +90,10 @@ def test_files_as_people_save_them_score_the_same(score):
     )
 
 
+def test_decomposed_accents_are_no_edit(score):
+    assert score("--json", hyp=["wa\u0308hlen"], ref=["wählen"])["ter"] == 0
+
+
 def test_bad_input_is_named(score):
     assert "has 1 lines but" in score(hyp=["a"], ref=["a", "b"], status=2)
     assert "is empty" in score(hyp=[], ref=[], status=2)
