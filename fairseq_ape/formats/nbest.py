@@ -104,11 +104,11 @@ def format_weights(values: Mapping[str, float]) -> list[str]:
     return lines
 
 
-def read_weights(path: str | Path, encoding: str = "utf-8") -> dict[str, float]:
+def read_weights(path: str | Path) -> dict[str, float]:
     """Lines of `name= value ...` or `name value`, alone or as the `[weight]` section of a moses.ini."""
     weights: dict[str, float] = {}
     section = "[weight]"
-    for number, line in enumerate(map(str.strip, read_lines(path, encoding)), 1):
+    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
         if line.startswith("["):
             section = line
         elif line and not line.startswith("#") and section == "[weight]":

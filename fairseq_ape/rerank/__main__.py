@@ -111,7 +111,7 @@ def tune(args: argparse.Namespace) -> None:
     ):
         raise InputError(f"{args.output}: -o and --cross-validate need different files")
     reranker, stream = _open(args)
-    start = read_weights(args.start, args.encoding) if args.start else None
+    start = read_weights(args.start) if args.start else None
     sentences, references = list(stream), list(read_lines(args.ref, args.encoding))
     if len(references) != len(sentences):
         raise InputError(f"{args.mt} has {len(sentences)} lines but {args.ref} has {len(references)}")
@@ -143,7 +143,7 @@ def tune(args: argparse.Namespace) -> None:
 def apply(args: argparse.Namespace) -> None:
     """write the best line for each sentence"""
     reranker, sentences = _open(args)
-    write_lines(args.output, reranker.apply(sentences, read_weights(args.weights, args.encoding)))
+    write_lines(args.output, reranker.apply(sentences, read_weights(args.weights)))
 
 
 def lm(args: argparse.Namespace) -> None:

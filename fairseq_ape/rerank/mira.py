@@ -1,12 +1,16 @@
 """Batch MIRA (Cherry and Foster 2012), toward any metric."""
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 from numba import njit
 
 from fairseq_ape.metrics.metric import LENGTH, Metric
 from fairseq_ape.rerank.candidates import best_rows
 
-EPOCHS, MAX_STEP = 60, 0.01  # As in Moses's kbmira, which calls the second C.
+EPOCHS = 30  # From each of two starts.
+MAX_STEP = 0.01  # Cherry and Foster's C.
 
 
 def mira(
@@ -17,7 +21,7 @@ def mira(
     start: np.ndarray,
     seed: int,
 ) -> np.ndarray:
-    """The averaged weights of the best epoch, or `start` if none beats it.
+    """The averaged weights of the best epoch, unless `start` does as well or one feature alone does better.
 
     Each candidate has a row of `values` and of `statistics`, and `starts` divides the rows into sentences.
     """
@@ -28,26 +32,26 @@ def mira(
     scale = np.sqrt(np.mean(values**2, axis=0))
     scale[scale < 1e-9] = 1
     values = np.ascontiguousarray(values / scale)
+    random = np.random.default_rng(seed)
 
     def choices(weights: np.ndarray) -> np.ndarray:
         return statistics[best_rows(_scores(values, weights), starts)]
 
-    weights, total = start * scale, np.zeros(len(start))
-    weights /= _scores(values, weights).std() or 1  # Else a large start would outweigh every step.
-    chosen = choices(weights)
-    best, best_quality = start, sign * metric.score(chosen.sum(0))
-    random = np.random.default_rng(seed)
-    for epoch in range(1, EPOCHS + 1):
-        # A candidate's gain is the corpus score with it among the other sentences' present choices.
-        # Scaled by the corpus's length it counts words, whatever the size; for TER, exactly the edits saved.
-        corpus = chosen.sum(0)
-        gains = sign * metric.score((corpus - chosen)[sentence] + statistics) * corpus[LENGTH] / 100
-        _epoch(values, starts, gains, random.permutation(len(chosen)), weights, total)
-        average = total / (epoch * len(chosen))
-        chosen = choices(average)
-        if (quality := sign * metric.score(chosen.sum(0))) > best_quality:
-            best, best_quality = average / scale, quality
-    return best
+    def epochs(weights: np.ndarray) -> Iterator[np.ndarray]:
+        total = np.zeros(len(weights))
+        for epoch in range(1, EPOCHS + 1):
+            # A candidate's gain is the corpus score with it among the other sentences' present choices.
+            # Scaled by the corpus's length it counts words: for TER, exactly the edits that it saves.
+            chosen = choices(total if total.any() else weights)
+            corpus = chosen.sum(0)
+            gains = sign * metric.score((corpus - chosen)[sentence] + statistics) * corpus[LENGTH] / 100
+            _epoch(values, starts, gains, random.permutation(len(chosen)), weights, total)
+            yield total / (epoch * len(chosen)) / scale
+
+    # A large start would outweigh every step. A bad one can trap MIRA, so it also starts from nothing.
+    near = start * scale / (_scores(values, start * scale).std() or 1)
+    rivals = itertools.chain([start], epochs(near), epochs(np.zeros(len(start))), np.eye(len(start)))
+    return max(rivals, key=lambda weights: sign * float(metric.score(choices(weights * scale).sum(0))))
 
 
 @njit(cache=True, nogil=True)

@@ -152,3 +152,18 @@ def test_inputs_that_do_not_belong_together_are_refused(rerank):
     assert "60 lines but short has 1" in rerank("tune nbest --mt mt --ref short", status=2)
     assert "overwrite" in rerank("tune nbest --mt mt --ref ref -o ref", status=2)
     assert "overwrite" in rerank("tune nbest --mt mt --ref ref --cross-validate mt", status=2)
+
+
+def test_where_every_edit_is_a_gamble_tuning_does_no_worse_than_the_mt():
+    random = np.random.default_rng(0)
+    lists = [
+        [
+            Hypothesis(spoilt(errors), {"model0": -rank}, -rank)
+            for rank, errors in enumerate(random.choice([3, 8, 20], 20))
+        ]
+        for _ in range(100)
+    ]
+    tuner = Tuner(Candidates.of(lists, [spoilt(6)] * 100), [REFERENCE] * 100)
+    assert (
+        tuner.evaluate(tuner.candidates.scores(tuner.tune())) <= 20 < tuner.evaluate(tuner.candidates.totals)
+    )
