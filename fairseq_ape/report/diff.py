@@ -1,5 +1,6 @@
 """The words in which two texts differ."""
 
+import itertools
 import re
 
 from rapidfuzz.distance import Indel
@@ -24,7 +25,11 @@ def word_diff(before: str, after: str) -> list[str | tuple[str, str]]:
         else:  # Only the spacing differs.
             for pair in zip(old[block.a : i], new[block.b : j], strict=True):
                 parts += _trim(*pair)
-    return [part for part in parts if any(part)]
+    joined: list[str | tuple[str, str]] = []
+    for shared, group in itertools.groupby(filter(any, parts), lambda part: isinstance(part, str)):
+        run: list = list(group)
+        joined.append("".join(run) if shared else ("".join(a for a, _ in run), "".join(b for _, b in run)))
+    return joined
 
 
 def _trim(before: str, after: str) -> list[str | tuple[str, str]]:

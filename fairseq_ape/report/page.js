@@ -32,8 +32,10 @@ function element(tag, className, ...children) {
 function marked(diff, side, tag) {
   return diff.flatMap((part) => {
     if (!Array.isArray(part)) return [part];
-    const words = part[side].trimEnd() || part[side];
-    return words ? [element(tag, "", words), part[side].slice(words.length)] : [];
+    const text = part[side];
+    const words = text.trim() || text;
+    const start = text.indexOf(words);
+    return words ? [text.slice(0, start), element(tag, "", words), text.slice(start + words.length)] : [];
   });
 }
 

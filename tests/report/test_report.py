@@ -22,6 +22,10 @@ def test_a_diff_holds_both_texts(before, after):
     assert any(isinstance(part, tuple) for part in parts) == (before != after)
 
 
+def test_words_added_at_the_end_are_one_change():
+    assert word_diff("a b", "a b c d") == ["a b", ("", " c d")]
+
+
 def test_the_terminal_diff_marks_whole_words_and_disarms_escapes(capsys, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.delenv("NO_COLOR", raising=False)
