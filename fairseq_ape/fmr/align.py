@@ -26,9 +26,7 @@ def align(source: Text, target: Text, stems: np.ndarray, new: np.ndarray, visibl
         entries = np.flatnonzero(chosen)
         batch_of = np.cumsum(cells[entries]) // MAX_CELLS
         for batch in np.split(entries, np.flatnonzero(np.diff(batch_of)) + 1) if len(entries) else ():
-            _align_batch(
-                source, target, stems, batch, Lexicon.count(source, target, stems, known), iterations
-            )
+            _align_batch(source, target, stems, batch, Lexicon.of(source, target, stems, known), iterations)
             known[batch] = visible[batch]
 
 

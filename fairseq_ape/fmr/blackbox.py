@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from fairseq_ape.fmr.drafts import apply, compatible
-from fairseq_ape.fmr.features import Draft
+from fairseq_ape.fmr.drafts import Draft, fits
 from fairseq_ape.fmr.proposals import Proposal, occurrences, trim
 from fairseq_ape.fmr.query import Query, windows
 
@@ -25,20 +24,22 @@ def combinations(query: Query) -> list[Draft]:
     """The distinct repaired targets that sets of compatible patches make, up to a limit."""
     sets: list[list[Proposal]] = [[]]
     for patch in operators(query):
-        more = [[*patches, patch] for patches in sets if all(compatible(patch, other) for other in patches)]
+        more = [[*patches, patch] for patches in sets if fits(patch, patches)]
         sets += more[: MAX_COMBINATIONS - len(sets)]
-    target = query.match.target
-    drafts = {tuple(words := apply(target, patches)): Draft(0, patches, words) for patches in reversed(sets)}
-    return [draft for draft in reversed(drafts.values()) if draft.words != target]
+    drafts: dict[tuple[str, ...], Draft] = {}
+    for patches in sets:
+        draft = Draft.of(query, 0, patches)
+        drafts.setdefault(tuple(draft.words), draft)
+    return list(drafts.values())[1:]
 
 
 def without_reference(query: Query, start: Draft) -> Draft:
     """The paper leaves the choice open. This one adds every patch that fits, the best anchored first."""
     patches = list(start.patches)
     for patch in operators(query):
-        if all(compatible(patch, other) for other in patches):
+        if fits(patch, patches):
             patches.append(patch)
-    return Draft(0, patches, apply(query.match.target, patches))
+    return Draft.of(query, 0, patches)
 
 
 def _swaps(query: Query) -> Iterator[tuple[int, Proposal]]:

@@ -33,7 +33,9 @@ def build(
         raise InputError(f"engine {engine.name}: an n-best list serves only `repair`. Build without it")
     with revise(path) as store:
         before, langs = len(store), languages(path, langs)
-        about = store.read("about") if before else {"langs": langs, "trained_on": 0, "with_engine": False}
+        about: dict = (
+            store.read("about") if before else {"langs": langs, "trained_on": 0, "with_engine": False}
+        )
         store.add((source, target) for source, target in pairs if source.strip() and target.strip())
         total = len(store)
         if not total:

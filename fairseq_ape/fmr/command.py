@@ -101,7 +101,8 @@ def repair_file(args: argparse.Namespace, watch: Callable[[Repair], None] = lamb
         write_lines(args.output, (re.sub(r"\r?\n", " ", repair.text) for repair in repairs))
     else:
         for segment, repair in zip(segments, repairs, strict=True):
-            if repair.text and not job.update(segment, repair.text, repair.match and repair.match.score):
+            score = repair.match.score if repair.match else None
+            if repair.text and not job.update(segment, repair.text, score):
                 counts["left empty because tags or placeholders would break"] += 1
         job.save(args.output)
     summary = sorted(+counts, key=lambda name: name.startswith(("with m", "left")))

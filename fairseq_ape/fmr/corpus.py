@@ -51,7 +51,7 @@ class Corpus:
 
         An entry that is not `visible` can be matched, but nothing is learnt from it.
         """
-        vocabulary = Vocabulary(list(self.vocabulary.words), self.vocabulary.folds, self.vocabulary.stems)
+        vocabulary = Vocabulary(self.vocabulary.words, self.vocabulary.forms)
         source_ids, target_ids, glued, initials = _encode(pairs, vocabulary)
         source, target = self.source.extended(source_ids), self.target.extended(target_ids)
         new = np.arange(len(source.lengths)) >= len(self)

@@ -1,5 +1,6 @@
 """All that is counted in a memory. Entries can be hidden from the counts, to serve as honest examples."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,44 +9,77 @@ import numpy as np
 from fairseq_ape.fmr.concordance import Concordance, sort_suffixes
 from fairseq_ape.fmr.corpus import Corpus
 from fairseq_ape.fmr.lexicon import Lexicon
-from fairseq_ape.fmr.tokens import is_prose
+from fairseq_ape.fmr.tokens import fold, is_prose
 from fairseq_ape.fmr.vocabulary import BOUNDARY
 
 FUNCTION_WORDS = 30
+INFLECTIONS = 5
 
 
 @dataclass(frozen=True)
 class Evidence:
     corpus: Corpus
+    lexicon: Lexicon
     sources: Concordance
     targets: Concordance
-    lexicon: Lexicon
+    endings: Concordance  # Of the targets.
 
     @classmethod
     def gather(cls, corpus: Corpus) -> "Evidence":
         vocabulary = corpus.vocabulary
-        texts = (vocabulary.folds[side.ids] for side in (corpus.source, corpus.target))
-        sources, targets = (Concordance.of(text, sort_suffixes(text), len(vocabulary)) for text in texts)
-        lexicon = Lexicon.count(corpus.source, corpus.target, vocabulary.stems, np.ones(len(corpus), bool))
-        return cls(corpus, sources, targets, lexicon)
+        lexicon = Lexicon.of(corpus.source, corpus.target, vocabulary.stems, np.ones(len(corpus), bool))
+        return cls(
+            corpus,
+            lexicon,
+            *(Concordance.of(text, sort_suffixes(text), len(vocabulary)) for text in texts(corpus)),
+        )
+
+    @property
+    def concordances(self) -> tuple[Concordance, ...]:
+        return self.sources, self.targets, self.endings
 
     def only(self, visible: np.ndarray) -> "Evidence":
         """The evidence of the marked entries alone. The others can still be matched."""
         corpus = self.corpus
-        sources, targets = (
+        concordances = (
             Concordance.of(old.text, old.suffixes[side.spread(visible)[old.suffixes]], len(corpus.vocabulary))
-            for old, side in ((self.sources, corpus.source), (self.targets, corpus.target))
+            for old, side in zip(
+                self.concordances, (corpus.source, corpus.target, corpus.target), strict=True
+            )
         )
-        lexicon = Lexicon.count(corpus.source, corpus.target, corpus.vocabulary.stems, visible)
-        return Evidence(corpus, sources, targets, lexicon)
+        lexicon = Lexicon.of(corpus.source, corpus.target, corpus.vocabulary.stems, visible)
+        return Evidence(corpus, lexicon, *concordances)
 
     @cached_property
-    def function_words(self) -> np.ndarray:
-        """Marks the commonest short target words: articles and prepositions, which come and go at a seam."""
-        vocabulary, counts = self.corpus.vocabulary, np.diff(self.targets.first)
+    def function_words(self) -> list[str]:
+        """The commonest short target words: articles and prepositions, which come and go at a seam."""
+        words, counts = self.corpus.vocabulary.words, np.diff(self.targets.first)
         common = np.argsort(-counts, kind="stable")[: 2 * FUNCTION_WORDS].tolist()
-        short = [n for n in common if counts[n] and is_prose(word := vocabulary.words[n]) and len(word) <= 4]
-        return np.isin(vocabulary.folds, short[:FUNCTION_WORDS])
+        return [words[n] for n in common if counts[n] and is_prose(words[n]) and len(words[n]) <= 4][
+            :FUNCTION_WORDS
+        ]
+
+    @cached_property
+    def is_function_word(self) -> np.ndarray:
+        return np.isin(self.corpus.vocabulary.folds, self.corpus.vocabulary.ids(self.function_words))
+
+    def inflections(self, word: str) -> list[str]:
+        """The commonest target words that differ from this one only in their last letters."""
+        root = fold(word)[: max(3, len(word) - 2)]
+        at = bisect_left(self._target_words, (root,))
+        near = [
+            (-count, form)
+            for form, count in self._target_words[at : at + 60]
+            if form.startswith(root) and len(form) <= len(word) + 2
+        ]
+        return [form for _, form in sorted(near)[:INFLECTIONS]]
+
+    @cached_property
+    def _target_words(self) -> list[tuple[str, int]]:
+        words, counts = self.corpus.vocabulary.words, np.diff(self.targets.first).tolist()
+        return sorted(
+            (word, count) for word, count in zip(words, counts, strict=True) if count and word.isalpha()
+        )
 
     @cached_property
     def hugs(self) -> tuple[np.ndarray, np.ndarray]:
@@ -57,3 +91,9 @@ class Evidence:
             for side in (ids[:-1], ids[1:])
         )
         return after, before
+
+
+def texts(corpus: Corpus) -> tuple[np.ndarray, ...]:
+    """What the three concordances index."""
+    folds, endings = corpus.vocabulary.folds, corpus.vocabulary.endings
+    return folds[corpus.source.ids], folds[corpus.target.ids], endings[corpus.target.ids]

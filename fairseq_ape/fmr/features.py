@@ -1,33 +1,32 @@
 """The numbers that the selector sees of each patch, and of each rival translation."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from fairseq_ape.fmr.comparison import Comparison
+from fairseq_ape.fmr.drafts import Draft
 from fairseq_ape.fmr.evidence import Evidence
-from fairseq_ape.fmr.expectation import PROFILE, Expectation, expect, profile_patches
+from fairseq_ape.fmr.expectation import Expectation
 from fairseq_ape.fmr.phrases import mine
+from fairseq_ape.fmr.profiles import PROFILE
 from fairseq_ape.fmr.proposals import Fills, Proposal, propose
-from fairseq_ape.fmr.query import REPAIRED, Query, Words
-from fairseq_ape.fmr.tokens import fold, is_capitalised, is_literal
-
-_COMPARED = [
-    PROFILE.index(name) for name in ("log_probability", "phrase_sum", "phrase_bigram_sum", "coverage")
-]
+from fairseq_ape.fmr.query import REPAIRED, Query
+from fairseq_ape.fmr.support import gather_support
+from fairseq_ape.fmr.tokens import fold, has_access_key, is_capitalised, is_literal
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A translation of the query: one of its neighbours with some patches."""
+def columns(*names: str) -> list[int]:
+    return [PROFILE.index(name) for name in names]
 
-    rank: int
-    patches: list[Proposal]
-    words: list[str]
-    saving: float = 0.0
+
+_COMPARED = columns("log_probability", "ending_log_probability", "phrase", "phrase_bigrams", "coverage")
+_EXTREMES = columns(
+    "words", "unseen_2grams", "worst", "ending_worst", "least_support", "least_bigram_support"
+)
+_AVERAGED = columns(
+    "phrase", "longest_phrase", "neighbours", "nearest_neighbour", "engine", "direct", "inverse"
+)
 
 
 class Case:
@@ -35,70 +34,59 @@ class Case:
 
     def __init__(self, evidence: Evidence, query: Query) -> None:
         corpus = evidence.corpus
-        self.query, self._index = query, evidence.targets
-        self.matches = query.neighbours[:REPAIRED]
+        self.evidence, self.query, self.matches = evidence, query, query.neighbours[:REPAIRED]
         folded = corpus.vocabulary.ids(map(fold, query.words))
-        phrases = mine(corpus, evidence.sources, evidence.function_words, query.words, folded)
+        phrases = mine(corpus, evidence.sources, evidence.is_function_word, query.words, folded)
         fills = Fills(query, phrases)
-        self.proposals = []
+        self.proposals: list[list[Proposal]] = []
+        self._claims = []
         for match in self.matches:
-            function_words = evidence.function_words[corpus.target.ids[corpus.target.span(match.entry)]]
-            self.proposals.append(propose(query, match, fills, function_words.tolist()))
-        texts = [match.target for match in self.matches] + [p.words for ps in self.proposals for p in ps]
-        words = [word for text in texts for word in text]
-        self._expected: Expectation
-        self._expected, self._numbers = expect(evidence, query, phrases, words + query.words)
+            function_words = evidence.is_function_word[corpus.target.ids[corpus.target.span(match.entry)]]
+            proposals, claims = propose(query, match, fills, function_words.tolist())
+            self.proposals.append(proposals)
+            self._claims.append(claims)
+        self._support = gather_support(query, phrases)
+
+    def expect(self, words: Iterable[str]) -> Expectation:
+        return Expectation(self.evidence, self.query, self._support, words)
 
     def patch_features(self) -> list[np.ndarray]:
         """For each match, a row for each proposal."""
-        return [self._patch_features(rank) for rank in range(len(self.matches))]
+        texts = [match.target for match in self.matches] + [p.words for each in self.proposals for p in each]
+        expected = self.expect(word for text in texts for word in text)
+        return [self._patch_features(rank, expected) for rank in range(len(self.matches))]
 
-    def _patch_features(self, rank: int) -> np.ndarray:
-        match, proposals, words = self.matches[rank], self.proposals[rank], self.query.words
+    def _patch_features(self, rank: int, expected: Expectation) -> np.ndarray:
+        words, match, proposals, claims = (
+            self.query.words,
+            self.matches[rank],
+            self.proposals[rank],
+            self._claims[rank],
+        )
         start, end, first, last = np.array([(p.start, p.end, p.first, p.last) for p in proposals]).T
-        after = self._profile(match.target, [(p.start, p.end, p.words) for p in proposals])
-        spans, which = np.unique(start << 16 | end, return_inverse=True)
-        edges = [(span >> 16, span & 0xFFFF) for span in spans.tolist()]
-        before = self._profile(match.target, [(a, b, tuple(match.target[a:b])) for a, b in edges])[which]
-        change = after - before
-        claims = np.array([p.claims for p in proposals], np.float32)
+        before, after = expected.before_and_after(
+            match.target, [(p.start, p.end, p.words) for p in proposals]
+        )
+        change, added, removed = after - before, after[:, 0], before[:, 0]
+
+        # A patch is judged against the others for the same gap, and against leaving the target alone.
+        idle = (added + removed == 0)[:, None]
+        contest = np.column_stack([change[:, _COMPARED], claims[:, :3], claims[:, :3] * idle])
+        best = np.full((len(match.gaps), contest.shape[1]), -np.inf, np.float32)
+        np.maximum.at(best, first, contest)
+        best = best[first]
 
         gaps = np.array([(g.old_start, g.old_end, g.new_start, g.new_end) for g in match.gaps])
         old, new = (gaps[first, 0], gaps[last, 1]), (gaps[first, 2], gaps[last, 3])
         old_size, new_size = old[1] - old[0], new[1] - new[0]
-        kept, stale = (_within(flags, start, end) for flags in (match.kept, match.stale))
-        stale_of_gap = _within([len(links) for links in match.links], *old)
-        idle = (start == end) & (after[:, 0] == 0)
-        # A patch is judged against the others for the same gap.
-        contest = np.column_stack([change[:, _COMPARED], claims[:, :3], claims[:, :3] * idle[:, None]])
-        best = np.full((len(gaps), contest.shape[1]), -np.inf, np.float32)
-        np.maximum.at(best, first, contest)
-        best = best[first]
-        padded = np.array([True, *match.kept, True])
-        columns = [
-            old_size,
-            new_size,
-            last - first,
-            change[:, 0] - (new_size - old_size),
-            after[:, 0] - new_size,
-            before[:, 0] - old_size,
-            kept,
-            stale,
-            before[:, 0] - kept - stale,
-            stale_of_gap - stale,
-            padded[start],
-            padded[end + 1],
-            start,
-            len(match.target) - end,
-            new[0],
-            len(words) - new[1],
-            _within([is_literal(word) for word in words], *new),
-            _within([is_capitalised(word) for word in words], *new),
-            _within([word in match.source for word in words], *new),
-            _within([word in words for word in match.source], *old),
-            _within([not links for links in match.links], *old),
-            _within(self._expected.translates.max(axis=0).tolist(), *new) / np.maximum(new_size, 1),
+        of_old = [
+            (len(links), not links, word in words)
+            for word, links in zip(match.source, match.links, strict=True)
         ]
+        of_new = [(is_literal(w), is_capitalised(w), has_access_key(w), w in match.source) for w in words]
+        in_old, in_new = _within(of_old, *old), _within(np.column_stack([of_new, expected.known]), *new)
+        kept, stale = _within(np.column_stack([match.kept, match.stale]), start, end).T
+        anchors = np.array([True, *match.kept, True])
         whole = [
             rank,
             match.score,
@@ -106,56 +94,53 @@ class Case:
             len(match.target) / len(match.source),
             bool(self.query.translations),
         ]
-        constant = np.broadcast_to(whole, (len(proposals), len(whole)))
-        means = [profile[:, 1:8] / np.maximum(profile[:, :1], 1) for profile in (after, before)]
-        parts = [
-            claims,
-            change[:, :-3],
-            after[:, [0, -10, -9, -8, -3, -2, -1]],
-            before[:, [0, -9, -3, -2, -1]],
-        ]
-        return np.column_stack(
-            [*parts, *means, (contest - best)[:, :-3], best[:, -6:], *columns, constant]
-        ).astype(np.float32)
-
-    def draft_features(self, drafts: Sequence[Draft]) -> np.ndarray:
-        """A row for each draft. The first draft is the one to beat."""
-        profiles = self._profile([], [(0, 0, tuple(draft.words)) for draft in drafts])
-        distances = np.array([[Levenshtein.distance(a.words, b.words) for b in drafts] for a in drafts])
-        own = np.array([self._describe(draft) for draft in drafts])
-        scores, mended = own[:, 1], own[:, 2]
-        counts = np.bincount([draft.rank for draft in drafts[1:]] or [0], minlength=len(self.matches))
-        shares = np.array([0] + [1 / counts[draft.rank] for draft in drafts[1:]])
-        columns = [distances[0], distances[min(1, len(drafts) - 1)]]
-        for weights in ((scores / 100) ** 4 * shares, np.exp(mended - mended.max()) * shares):
-            disagreement = distances @ weights / (weights.sum() + 1e-9)
-            columns += [disagreement, disagreement - disagreement[0], disagreement - disagreement.min()]
-        for other in (
-            [n.target for n in self.query.neighbours[1:2]],
-            self.query.translations.get(tuple(self.query.words), []),
-        ):
-            apart = np.array(
-                [Levenshtein.distance(draft.words, other[0]) if other else 0 for draft in drafts]
-            )
-            columns.append(apart - apart[0])
-        size = len(self.query.words)
-        rival = min(1, len(drafts) - 1)
-        columns += [np.full(len(drafts), size), profiles[:, 0] / size]
         return np.column_stack(
             [
-                own,
-                own - own[0],
-                own - own[rival],
-                profiles - profiles[0],
-                profiles - profiles[rival],
-                profiles[:, 1:] / size,
-                *columns,
+                *(claims, change, (contest - best)[:, :-3], best[:, -6:]),
+                *(profile[:, _EXTREMES] for profile in (after, before)),
+                *(profile[:, _AVERAGED] / np.maximum(profile[:, :1], 1) for profile in (after, before)),
+                *(old_size, new_size, last - first, added - new_size, removed - old_size),
+                added - removed - new_size + old_size,
+                *(
+                    kept,
+                    stale,
+                    removed - kept - stale,
+                    in_old[:, 0] - stale,
+                    anchors[start],
+                    anchors[end + 1],
+                ),
+                *(start, len(match.target) - end, new[0], len(words) - new[1]),
+                *(in_old[:, 1:], in_new[:, :-1], in_new[:, -1] / np.maximum(new_size, 1)),
+                np.broadcast_to(whole, (len(proposals), len(whole))),
             ]
         ).astype(np.float32)
 
+    def draft_features(self, drafts: Sequence[Draft]) -> np.ndarray:
+        """A row for each draft. The first is the one by rule, and the second the best match's own."""
+        expected = self.expect(word for draft in drafts for word in draft.words)
+        profiles = expected.profile([], [(0, 0, tuple(draft.words)) for draft in drafts])
+        own = np.array([self._describe(draft) for draft in drafts])
+        size, second = len(self.query.words), min(1, len(drafts) - 1)
+        parts = [own, own - own[0], own - own[second], profiles - profiles[0], profiles - profiles[second]]
+        parts += [profiles / size, np.full(len(drafts), size)]
+        parts += [profiles[:, _COMPARED] - profiles[:, _COMPARED].max(axis=0), own[:, 2] - own[:, 2].max()]
+
+        # Consensus: the mean distance to the others, with each match's drafts sharing one vote.
+        distances = np.array([[Levenshtein.distance(a.words, b.words) for b in drafts] for a in drafts])
+        ranks = [draft.rank for draft in drafts[1:]]
+        shares = np.array([1e-6] + [1 / ranks.count(rank) for rank in ranks])
+        for trust in ((own[:, 1] / 100) ** 4, np.exp(own[:, 2] - own[:, 2].max())):
+            apart = distances @ (trust * shares) / (trust @ shares)
+            parts += [apart, apart - apart[0], apart - apart.min()]
+        parts += [distances[0], distances[second]]
+        engine = self.query.translations.get(tuple(self.query.words), [None])[0]
+        for other in (self.query.neighbours[:2][-1].target, engine):
+            apart = np.array([Levenshtein.distance(draft.words, other) if other else 0 for draft in drafts])
+            parts.append(apart - apart[0])
+        return np.column_stack(parts).astype(np.float32)
+
     def _describe(self, draft: Draft) -> list[float]:
         match = self.matches[draft.rank]
-        open_gaps = [match.gaps[number] for number in unmended(match, draft.patches)]
         removed = {position for patch in draft.patches for position in range(patch.start, patch.end)}
         return [
             draft.rank,
@@ -163,36 +148,17 @@ class Case:
             draft.saving - sum(max(gap.old_size, gap.new_size) for gap in match.gaps),
             draft.saving,
             len(draft.patches),
-            len(open_gaps),
-            sum(gap.new_size for gap in open_gaps),
-            sum(gap.old_size for gap in open_gaps),
+            len(draft.open_gaps),
+            sum(gap.new_size for gap in draft.open_gaps),
+            sum(gap.old_size for gap in draft.open_gaps),
             sum(stale and position not in removed for position, stale in enumerate(match.stale)),
             sum(len(patch.words) for patch in draft.patches if patch.origin != "carried"),
             sum(not links for links in match.links),
         ]
 
-    def _profile(self, target: list[str], patches: list[tuple[int, int, Words]]) -> np.ndarray:
-        numbers = self._numbers
-        ends = list(accumulate(len(words) for _, _, words in patches))
-        spans = np.array(
-            [(a, b, end - len(words), end) for (a, b, words), end in zip(patches, ends, strict=True)]
-        )
-        fills = np.array([numbers.get(word, 0) for _, _, words in patches for word in words], np.int64)
-        ids = np.array([numbers[word] for word in target], np.int64)
-        return profile_patches(self._expected, self._index, ids, spans, fills)
 
-
-def unmended(match: Comparison, patches: Sequence[Proposal]) -> list[int]:
-    """The gaps that no patch answers. Taking old words out does not answer for new ones."""
-    answered = {
-        number
-        for patch in patches
-        for number in range(patch.first, patch.last + 1)
-        if patch.origin != "deletion" or not match.gaps[number].new_size
-    }
-    return [number for number in range(len(match.gaps)) if number not in answered]
-
-
-def _within(values: Sequence[float], start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    sums = np.cumsum([0, *values])
+def _within(values: Sequence | np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """For each span, the sums of the rows in it."""
+    sums = np.cumsum(np.asarray(values, float), axis=0)
+    sums = np.vstack([np.zeros(sums.shape[1]), sums])
     return sums[end] - sums[start]

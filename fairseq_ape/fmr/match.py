@@ -97,7 +97,7 @@ def _search(
         for entry in postings[first[word] : first[word + 1]]:
             signature = signatures[entry]
             shared = left - _count_bits(wanted & ~signature)
-            m = np.int64(signature & np.uint64(255))
+            m = int(np.int64(signature & np.uint64(255)))
             if shared < bar * max(n, m) or entry == previous:
                 continue
             previous = entry

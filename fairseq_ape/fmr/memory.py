@@ -79,7 +79,8 @@ class TranslationMemory:
     ) -> list[str]:
         """The distinct lines that `repair` would ask an engine to translate."""
         _check(threshold)
-        anchored, texts = self._by(method).anchored, []
+        anchored = self._by(method).anchored
+        texts: list[str] = []
         for source in sources:
             found = self._look_up(source, threshold)
             if isinstance(found, Query):

@@ -1,7 +1,9 @@
 """Candidate patches for one match: a span of its target, and words to put there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+import numpy as np
 
 from fairseq_ape.fmr.comparison import Comparison, Gap
 from fairseq_ape.fmr.phrases import SHAPES, Phrase, Window
@@ -31,6 +33,7 @@ CLAIMS = (
 )
 _AT = {name: column for column, name in enumerate(CLAIMS)}
 MAX_FILL = 24
+SETTLED = 0.3  # The chance at which the stored words count as a translation of the new ones too.
 Claims = list[tuple[int, float]]
 
 
@@ -44,7 +47,6 @@ class Proposal:
     first: int
     last: int
     origin: str
-    claims: list[float] = field(default_factory=lambda: [0.0] * len(CLAIMS))
 
 
 class Fills:
@@ -113,16 +115,19 @@ class Fills:
         return self._best[start, end]
 
 
-def propose(query: Query, match: Comparison, fills: Fills, function_words: list[bool]) -> list[Proposal]:
-    """Every distinct patch, cut down to the words that it changes. One that changes nothing is kept too."""
-    found: dict[tuple, Proposal] = {}
+def propose(
+    query: Query, match: Comparison, fills: Fills, function_words: list[bool]
+) -> tuple[list[Proposal], np.ndarray]:
+    """Every distinct patch, and a row of its CLAIMS. One that changes nothing is kept too."""
+    found: dict[tuple, list[float]] = {}
+    proposals = []
     target = match.target
 
     def offer(start: int, end: int, words: Words, first: int, last: int, origin: str, claims: Claims) -> None:
         key = *trim(target, start, end, words), first, last
-        if (proposal := found.get(key)) is None:
-            proposal = found[key] = Proposal(*key, origin)
-        values = proposal.claims
+        if (values := found.get(key)) is None:
+            values = found[key] = [0.0] * len(CLAIMS)
+            proposals.append(Proposal(*key, origin))
         values[0] += 1
         for column, value in claims:
             if value > values[column]:
@@ -149,7 +154,16 @@ def propose(query: Query, match: Comparison, fills: Fills, function_words: list[
                 for words, origin, claims in options:
                     located = claims + context + _claims(engine_located=len(old))
                     offer(start, start + len(old), words, first, last, origin, located)
-    return list(found.values())
+    for number, gap in enumerate(match.gaps[:MAX_GAPS]):
+        idle = found.get((0, 0, (), number, number))
+        if (
+            idle
+            and gap.old_size
+            and gap.new_size
+            and max(idle[_AT["chance"]], idle[_AT["engine"]]) >= SETTLED
+        ):
+            proposals[list(found).index((0, 0, (), number, number))].origin = "settled"
+    return proposals, np.array(list(found.values()), np.float32)
 
 
 def trim(target: list[str], start: int, end: int, words: Words) -> tuple[int, int, Words]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from fairseq_ape.engines import Engine
 from fairseq_ape.fmr import blackbox
-from fairseq_ape.fmr.drafts import by_rule, harmless
+from fairseq_ape.fmr.drafts import Draft, by_rule, harmless
 from fairseq_ape.fmr.evidence import Evidence
-from fairseq_ape.fmr.features import Case, Draft, unmended
+from fairseq_ape.fmr.features import Case
 from fairseq_ape.fmr.query import Entries, Query, consult
 from fairseq_ape.fmr.result import Repair
 from fairseq_ape.fmr.selector import Selector
@@ -37,7 +37,7 @@ class Repairer:
 
     def _repair(self, query: Query) -> Repair:
         if self.paper:
-            repair = self._render(query, blackbox.without_reference(query, Draft(0, [], query.match.target)))
+            repair = self._render(query, blackbox.without_reference(query, Draft.of(query, 0, [])))
             drafts = blackbox.combinations(query)[:MAX_LISTED]
             return replace(repair, candidates=tuple(self._render(query, draft).text for draft in drafts))
         if self.selector and query.match.gaps:
@@ -48,14 +48,8 @@ class Repairer:
         return self._render(query, harmless(query, [ruled, blackbox.without_reference(query, ruled)])[-1])
 
     def _render(self, query: Query, draft: Draft) -> Repair:
-        """With nothing learnt, confidence counts an open gap as wrong and an engine's patch as half so."""
+        """With nothing learnt, confidence counts an open gap as wrong and an engine's word as half so."""
         match = query.match
-        doubts = dict.fromkeys(unmended(match, draft.patches), 1.0)
-        for patch in draft.patches:
-            if patch.origin == "engine":
-                doubts |= dict.fromkeys(range(patch.first, patch.last + 1), 0.5)
-        wrong = sum(
-            doubt * max(match.gaps[n].old_size, match.gaps[n].new_size) for n, doubt in doubts.items()
-        )
+        wrong = draft.open_words + draft.origins.count("engine") / 2
         confidence = max(0, 1 - wrong / max(len(query.words), len(match.source)))
         return render(self.evidence, self.entries, query, draft, min(confidence, 0.99 if match.gaps else 1.0))

@@ -17,7 +17,7 @@ class Patch:
     """The characters `start:end` of the match's target, `old`, became `new`.
 
     `origin` is carried (over from the source), memory (a phrase), match (another entry), engine,
-    deletion, or form (capitals and outer spaces).
+    agreement (a touch-up at a seam), deletion, or form (capitals and outer spaces).
     """
 
     start: int

@@ -6,50 +6,56 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fairseq_ape.fmr.drafts import rivals
-from fairseq_ape.fmr.features import Case, Draft
+from fairseq_ape.fmr.drafts import Draft, rivals
+from fairseq_ape.fmr.features import Case
+from fairseq_ape.fmr.seams import touch_ups
 
 if TYPE_CHECKING:
     from lightgbm import Booster
 
+MARGIN = 0.1  # By how much a draft must outrank the repair by rule.
+
 
 @dataclass(frozen=True)
 class Selector:
-    """Gradient-boosted trees that predict, in word edits, what a patch saves and what a draft gains."""
+    """Gradient-boosted trees for each step: rate the patches, rank the drafts, touch up the winner."""
 
-    patch_models: list["Booster"]
     draft_model: "Booster"
+    seam_model: "Booster"
     accuracy_model: "Booster"
-    margin: float  # What a draft must be expected to gain over the repair by rule.
+    patch_models: list["Booster"]
 
     def choose(self, case: Case) -> tuple[Draft, float]:
         """The best draft, and the share of its words that is expected to need no edit."""
-        drafts = rivals(case, savings(self.patch_models, case.patch_features()))
+        drafts = rivals(case.query, case.proposals, savings(self.patch_models, case.patch_features()))
         features = case.draft_features(drafts)
-        best = pick(predict(self.draft_model, features), self.margin)
-        return drafts[best], float(predict(self.accuracy_model, features[best : best + 1])[0].clip(0, 0.99))
+        best = pick(predict(self.draft_model, features))
+        draft = drafts[best]
+        if options := touch_ups(case, draft):
+            draft = options.apply(predict(self.seam_model, options.features))
+        return draft, float(predict(self.accuracy_model, features[best : best + 1])[0].clip(0, 0.99))
 
-    def to_json(self) -> dict:
-        models = [*self.patch_models, self.draft_model, self.accuracy_model]
-        return {"models": [model.model_to_string() for model in models], "margin": self.margin}
+    def to_json(self) -> list[str]:
+        models = self.draft_model, self.seam_model, self.accuracy_model, *self.patch_models
+        return [model.model_to_string() for model in models]
 
     @classmethod
-    def from_json(cls, stored: dict) -> "Selector":
+    def from_json(cls, texts: list[str]) -> "Selector":
         from lightgbm import Booster
 
-        *patch_models, draft_model, accuracy_model = (Booster(model_str=text) for text in stored["models"])
-        return cls(patch_models, draft_model, accuracy_model, stored["margin"])
+        draft_model, seam_model, accuracy_model, *patch_models = (Booster(model_str=text) for text in texts)
+        return cls(draft_model, seam_model, accuracy_model, patch_models)
 
 
 def savings(models: Sequence["Booster"], features: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """The models' mean prediction for each patch of each match."""
-    rows = np.concatenate(features).astype(np.float32)
-    mean = sum(predict(model, rows) for model in models) / len(models)
+    """The word edits that each patch of each match is expected to save."""
+    rows = np.concatenate(features, dtype=np.float32)
+    mean = np.mean([predict(model, rows) for model in models], axis=0)
     return np.split(mean, np.cumsum([len(table) for table in features])[:-1])
 
 
-def pick(gains: np.ndarray, margin: float) -> int:
-    return int(gains.argmax()) if gains.max() - gains[0] > margin else 0
+def pick(scores: np.ndarray) -> int:
+    return int(scores.argmax()) if scores.max() - scores[0] > MARGIN else 0
 
 
 def predict(model: "Booster", rows: np.ndarray) -> np.ndarray:

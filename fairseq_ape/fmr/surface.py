@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fairseq_ape.fmr.comparison import differences
 from fairseq_ape.fmr.corpus import first_prose
+from fairseq_ape.fmr.drafts import Draft
 from fairseq_ape.fmr.evidence import Evidence
-from fairseq_ape.fmr.features import Draft, unmended
 from fairseq_ape.fmr.query import Entries, Query
 from fairseq_ape.fmr.result import Match, Mismatch, Patch, Repair
 from fairseq_ape.fmr.spacing import Spacing, shapes
@@ -22,17 +22,17 @@ def render(evidence: Evidence, entries: Entries, query: Query, draft: Draft, con
     patches = list(_outer_spaces(query.text, match))
     if words != stored:
         spacing = Spacing(evidence, [match.target, base_target, query.text])
-        patches += _patches(match.target, words, _origins(base.target, draft), spacing)
+        origins = [origin or ("match" if draft.rank else "form") for origin in draft.origins]
+        patches += _patches(match.target, words, origins, spacing)
     patches.sort(key=lambda patch: (patch.start, patch.end))
     text = match.target
     for patch in reversed(patches):
         text = text[: patch.start] + patch.new + text[patch.end :]
-    gaps = [base.gaps[number] for number in unmended(base, draft.patches)]
     unrepaired = tuple(
         Mismatch(
             _quote(base_source, gap.old_start, gap.old_end), _quote(query.text, gap.new_start, gap.new_end)
         )
-        for gap in gaps
+        for gap in draft.open_gaps
         if not _is_initial_case(query, base.source[gap.old_start : gap.old_end], gap.new_start, gap.new_end)
     )
     return Repair(query.text, text, match, tuple(patches), unrepaired, round(confidence, 3))
@@ -76,13 +76,6 @@ def _is_initial_case(query: Query, old: list[str], start: int, end: int) -> bool
         and len(old) == len(new) == 1
         and with_initial(old[0], False) == with_initial(new[0], False)
     )
-
-
-def _origins(target: list[str], draft: Draft) -> list[str]:
-    origins = ["match" if draft.rank else "form"] * len(target)
-    for patch in sorted(draft.patches, key=lambda patch: (patch.start, patch.end, patch.first), reverse=True):
-        origins[patch.start : patch.end] = [patch.origin] * len(patch.words)
-    return origins
 
 
 def _patches(text: str, words: list[str], origins: list[str], spacing: Spacing) -> Iterator[Patch]:

@@ -21,7 +21,7 @@ def as_markdown(results: Results) -> str:
         ),
     ]
     if results.engines:
-        heads = ("Engine", "Own WER", "Own BLEU", "Repaired", "Candidates: mean", "SD", "Most")
+        heads: Sequence[str] = ("Engine", "Own WER", "Own BLEU", "Repaired", "Candidates: mean", "SD", "Most")
         parts.append(_table(heads, map(astuple, results.engines)))
     if results.duels:
         heads = (

@@ -55,6 +55,12 @@ def stem(word: str) -> str:
     return fold(word) if is_literal(word) else fold(word)[:5]
 
 
+def ending(word: str) -> str:
+    """The form that agreement is judged in: a short word whole, and the last letters of a longer one."""
+    form = fold(word)
+    return form if len(form) <= 3 or is_literal(word) else f"-{form[-2:]}"
+
+
 def is_literal(word: str) -> bool:
     """Whether a word is a number, code, tag or placeholder, which translators carry over."""
     return fold(word)[0] == " "

@@ -1,32 +1,29 @@
-"""Train the selector with no labels: entries of the memory are repaired from each other."""
+"""Train the selector. Each step learns from the held-out output of the step before it."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import lightgbm
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from fairseq_ape.engines import Engine
-from fairseq_ape.fmr.drafts import apply, rivals
+from fairseq_ape.fmr.drafts import Draft, rivals
 from fairseq_ape.fmr.evidence import Evidence
-from fairseq_ape.fmr.features import Case
-from fairseq_ape.fmr.query import Entries, Query, consult
+from fairseq_ape.fmr.examples import Example, make_examples, saved_by
+from fairseq_ape.fmr.query import MAX_GAPS, Entries
+from fairseq_ape.fmr.seams import FEATURES, touch_ups
 from fairseq_ape.fmr.selector import Selector, pick, predict, savings
 
 log = logging.getLogger(__name__)
 
-THRESHOLD = 50.0
-MIN_QUERIES, MAX_QUERIES, MAX_PATCHES = 100, 8000, 1_500_000
-FOLDS, MAX_FOLD, BATCH = 10, 20_000, 500
-WITHOUT_ENGINE = 4  # One query in this many does without the engine, as a later repair may.
+MIN_QUERIES = 100
 USELESS_KEPT = 0.25  # Most patches save nothing. This share of them is enough to learn from.
-HARM = 1.0  # The cost, in word edits, of handing back something worse than the match.
-MARGINS = (0.1, 0.3, 0.5, 0.75, 1.0, 1.5)
+HARM = 2  # The further cost, in word edits, of handing back something worse than the match.
+GRADES = 6  # Drafts this many edits behind the best are all equally bad.
 _TREES = {
     "objective": "l2",
-    "num_leaves": 63,
+    "num_leaves": 31,
     "learning_rate": 0.1,
     "feature_fraction": 0.3,
     "min_data_in_leaf": 50,
@@ -38,130 +35,102 @@ _TREES = {
 }
 
 
-@dataclass(frozen=True)
-class Example:
-    case: Case
-    reference: list[str]
-    features: list[np.ndarray]
-    savings: np.ndarray
-
-
 def train(
     evidence: Evidence, entries: Entries, engine: Engine | None, visible: np.ndarray | None = None
 ) -> Selector | None:
     """None if the memory has too few near matches of its own to learn anything that helps."""
     visible = np.ones(len(evidence.corpus), bool) if visible is None else visible
-    examples = list(_examples(evidence, entries, engine, visible))
+    examples = list(make_examples(evidence, entries, engine, visible))
     if len(examples) < MIN_QUERIES:
         log.info("Too few entries resemble each other to learn from: repairs will go by rule")
         return None
-    # Each half's patches are rated by the other half's model, so the drafts are as good as later ones.
     patch_models = [_fit_patches(examples[half::2]) for half in (1, 0)]
-    features, edits, lengths = [], [], []
+    drafts, features, edits = [], [], []
     for number, example in enumerate(examples):
-        drafts = rivals(example.case, savings([patch_models[number % 2]], example.features))
-        features.append(example.case.draft_features(drafts))
-        edits.append(np.array([Levenshtein.distance(draft.words, example.reference) for draft in drafts]))
-        lengths += [max(len(draft.words), len(example.reference), 1) for draft in drafts]
-    before = np.array([Levenshtein.distance(e.case.query.match.target, e.reference) for e in examples])
+        case = example.case
+        drafts.append(
+            rivals(case.query, case.proposals, savings([patch_models[number % 2]], example.features))
+        )
+        features.append(case.draft_features(drafts[-1]))
+        edits.append(np.array([example.edits(draft.words) for draft in drafts[-1]]))
+        example.features.clear()
+    before = np.array([example.edits(example.case.query.match.target) for example in examples])
     losses = [now + HARM * (now > old) for now, old in zip(edits, before, strict=True)]
-    gains = [(loss[0] - loss).clip(-8, 12) for loss in losses]
 
-    margin, picks = _cross_validate(features, gains)
+    draft_models = [_fit_drafts(features[half::2], losses[half::2]) for half in (1, 0)]
+    picks = [pick(predict(draft_models[number % 2], table)) for number, table in enumerate(features)]
     after = np.array([options[choice] for options, choice in zip(edits, picks, strict=True)])
     words = sum(len(example.reference) for example in examples) / 100
     log.info(
         "On %d held-out entries, repair takes the word error rate from %.1f to %.1f: %d better, %d worse",
         *(len(examples), before.sum() / words, after.sum() / words, sum(after < before), sum(after > before)),
     )
-    if sum(gain[choice] for gain, choice in zip(gains, picks, strict=True)) <= 0:
+    if sum(loss[0] - loss[choice] for loss, choice in zip(losses, picks, strict=True)) <= 0:
         log.info("That is no better than repair by rule, which will be used")
         return None
-    accuracy = 1 - np.concatenate(edits) / lengths
-    accuracy_model = _fit(np.concatenate(features), accuracy, 60, num_leaves=15)
-    return Selector(patch_models, _fit_drafts(features, gains), accuracy_model, margin)
 
-
-def _examples(
-    evidence: Evidence, entries: Entries, engine: Engine | None, visible: np.ndarray
-) -> Iterator[Example]:
-    """Each fold's entries are hidden from the evidence while they serve as queries."""
-    queries = patches = 0
-    for fold in _folds(evidence, visible):
-        others = visible.copy()
-        others[fold] = False
-        rest = evidence.only(others)
-        for start in range(0, len(fold), BATCH):
-            for entry, query in _queries(evidence, entries, engine, fold[start : start + BATCH].tolist()):
-                yield (
-                    example := _example(
-                        Case(rest, query), evidence.corpus.words(evidence.corpus.target, entry)
-                    )
-                )
-                queries, patches = queries + 1, patches + len(example.savings)
-                if queries >= MAX_QUERIES or patches >= MAX_PATCHES:
-                    return
-
-
-def _folds(evidence: Evidence, visible: np.ndarray) -> list[np.ndarray]:
-    """Entries with one source share a fold, or each would give away the other's answer."""
-    source = evidence.corpus.source
-    salts = np.random.default_rng(0).integers(1 << 40, size=len(evidence.corpus.vocabulary))
-    keys = np.add.reduceat(salts[source.ids], source.starts[:-1]) % (1 << 40)
-    order = np.argsort(keys, kind="stable")
-    order = order[(visible & (source.lengths > 0))[order]]
-    folds = max(FOLDS, len(order) // MAX_FOLD)
-    return np.split(order, np.searchsorted(keys[order], np.arange(1, folds) * ((1 << 40) // folds)))[:FOLDS]
-
-
-def _queries(
-    evidence: Evidence, entries: Entries, engine: Engine | None, batch: list[int]
-) -> list[tuple[int, Query]]:
-    corpus = evidence.corpus
-    found = (
-        (entry, Query.find(corpus, entries[entry][0], THRESHOLD, skip_identical=True)) for entry in batch
-    )
-    queries = [(entry, query) for entry, query in found if query]
-    if engine:
-        consult(engine, corpus, entries, [query for entry, query in queries if entry % WITHOUT_ENGINE])
-    return queries
-
-
-def _example(case: Case, reference: list[str]) -> Example:
-    saved = []
-    for match, proposals in zip(case.matches, case.proposals, strict=True):
-        edits = Levenshtein.distance(match.target, reference)
-        saved += [
-            edits - Levenshtein.distance(apply(match.target, [patch]), reference) for patch in proposals
-        ]
-    features = [table.astype(np.float16) for table in case.patch_features()]
-    return Example(case, reference, features, np.array(saved, np.float32))
+    lengths = [
+        max(len(draft.words), len(e.reference))
+        for e, each in zip(examples, drafts, strict=True)
+        for draft in each
+    ]
+    accuracy_model = _fit(np.concatenate(features), 1 - np.concatenate(edits) / lengths, 60)
+    seam_model = _fit_seams(examples, [each[choice] for each, choice in zip(drafts, picks, strict=True)])
+    return Selector(_fit_drafts(features, losses), seam_model, accuracy_model, patch_models)
 
 
 def _fit_patches(examples: Sequence[Example]) -> lightgbm.Booster:
-    saved = np.concatenate([example.savings for example in examples])
-    chances = np.where(saved > 0, 1, USELESS_KEPT)
-    kept = np.random.default_rng(0).random(len(saved)) < chances
+    matches = [proposals for example in examples for proposals in example.case.proposals]
+    gaps = np.array(
+        [number * MAX_GAPS + patch.first for number, each in enumerate(matches) for patch in each]
+    )
+    idle = np.array([not (patch.words or patch.end) for each in matches for patch in each])
+    saved = np.concatenate([example.savings for example in examples]).clip(-3, 8)
+    chances = np.where((saved > 0) | idle, 1, USELESS_KEPT)
+    kept = np.flatnonzero(np.random.default_rng(0).random(len(saved)) < chances)
+    kept = kept[np.argsort(gaps[kept], kind="stable")]
     rows = np.concatenate([table for example in examples for table in example.features])[kept]
-    return _fit(rows.astype(np.float32), saved[kept].clip(-3, 8), 150, weights=1 / chances[kept])
+    objective = _saving_and_rank(saved[kept], gaps[kept], 1 / chances[kept])
+    return _fit(rows.astype(np.float32), saved[kept], 150, objective=objective, num_leaves=63)
 
 
-def _fit_drafts(features: Sequence[np.ndarray], gains: Sequence[np.ndarray]) -> lightgbm.Booster:
-    return _fit(np.concatenate(features), np.concatenate(gains), 200, num_leaves=31, learning_rate=0.05)
+def _saving_and_rank(saved: np.ndarray, gaps: np.ndarray, weights: np.ndarray) -> Callable:
+    """Squared error keeps scores in word edits. A softmax over each gap's patches puts the best on top."""
+    squared, temperature = 0.05, 0.5
+    _, starts, sizes = np.unique(gaps, return_index=True, return_counts=True)
+
+    def softmax(scores: np.ndarray) -> np.ndarray:
+        odds = weights * np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+        return odds / np.repeat(np.add.reduceat(odds, starts), sizes)
+
+    wanted = softmax(2 * saved / temperature)
+
+    def derivatives(scores: np.ndarray, _: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
+        chances = softmax(scores / temperature)
+        gradient = squared * weights * (scores - saved) + (chances - wanted) / temperature
+        return gradient, squared * weights + chances * (1 - chances) / temperature**2
+
+    return derivatives
 
 
-def _cross_validate(features: list[np.ndarray], gains: list[np.ndarray]) -> tuple[float, list[int]]:
-    """The margin that gains most on queries that the draft model has not seen, and its choices."""
-    predicted: list[np.ndarray] = list(gains)
-    for half in (0, 1):
-        model = _fit_drafts(features[1 - half :: 2], gains[1 - half :: 2])
-        predicted[half::2] = [predict(model, table) for table in features[half::2]]
-    picks = {margin: [pick(each, margin) for each in predicted] for margin in MARGINS}
-    margin = max(MARGINS, key=lambda m: (sum(gain[n] for gain, n in zip(gains, picks[m], strict=True)), m))
-    return margin, picks[margin]
+def _fit_drafts(features: Sequence[np.ndarray], losses: Sequence[np.ndarray]) -> lightgbm.Booster:
+    grades = np.concatenate([(GRADES - loss + loss.min()).clip(0) for loss in losses])
+    settings = {"objective": "lambdarank", "label_gain": list(range(GRADES + 1)), "learning_rate": 0.05}
+    return _fit(np.concatenate(features), grades, 200, [len(loss) for loss in losses], **settings)
+
+
+def _fit_seams(examples: Sequence[Example], chosen: Sequence[Draft]) -> lightgbm.Booster:
+    rows, saved = [np.zeros((1, FEATURES), np.float32)], [0]  # There may be no seam at all.
+    for example, draft in zip(examples, chosen, strict=True):
+        if options := touch_ups(example.case, draft):
+            rows.append(options.features)
+            saved += saved_by(draft.words, options.edits, example.reference)
+    return _fit(np.concatenate(rows), np.array(saved), 120)
 
 
 def _fit(
-    rows: np.ndarray, labels: np.ndarray, rounds: int, weights: np.ndarray | None = None, **settings: float
+    rows: np.ndarray, labels: np.ndarray, rounds: int, groups: list[int] | None = None, **settings: Any
 ) -> lightgbm.Booster:
-    return lightgbm.train(_TREES | settings, lightgbm.Dataset(rows, labels, weight=weights), rounds)
+    # With this check off, rows that no feature can split give a constant model and not an error.
+    table = lightgbm.Dataset(rows, labels, group=groups, params={"feature_pre_filter": False})
+    return lightgbm.train(_TREES | settings, table, rounds)

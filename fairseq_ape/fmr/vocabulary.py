@@ -1,24 +1,22 @@
-"""One numbering for the words of both languages, their folded forms and their stems."""
+"""One numbering for the words of both languages, and for the forms that they are counted in."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from fairseq_ape.fmr.tokens import MARKUP_CLASS, NUMBER_CLASS, fold, stem
+from fairseq_ape.fmr.tokens import MARKUP_CLASS, NUMBER_CLASS, ending, fold, stem
 
 BOUNDARY, UNKNOWN, NUMBER, MARKUP = range(4)
 _RESERVED = [" boundary", " unknown", NUMBER_CLASS, MARKUP_CLASS]
 
 
 class Vocabulary:
-    """`folds` and `stems` map the id of a word to the ids of those forms."""
+    """`folds`, `stems` and `endings` map the id of a word to the ids of those forms."""
 
-    def __init__(
-        self, words: list[str] | None = None, folds: np.ndarray | None = None, stems: np.ndarray | None = None
-    ) -> None:
-        self.words = words or list(_RESERVED)
-        self.folds = np.arange(len(_RESERVED), dtype=np.int32) if folds is None else folds
-        self.stems = self.folds if stems is None else stems
+    def __init__(self, words: Iterable[str] = _RESERVED, forms: np.ndarray | None = None) -> None:
+        self.words = list(words)
+        self.forms = np.tile(np.arange(len(_RESERVED), dtype=np.int32), 3) if forms is None else forms
+        self.folds, self.stems, self.endings = self.forms.reshape(3, -1)
         self._ids = dict(zip(self.words, range(len(self.words)), strict=True))
 
     def __len__(self) -> int:
@@ -40,11 +38,11 @@ class Vocabulary:
 
     def complete(self) -> None:
         """Give the new words their forms, which may be new words in their turn."""
-        folds: list[int] = []
-        stems: list[int] = []
-        while (number := len(self.folds) + len(folds)) < len(self.words):
+        forms: list[list[int]] = []
+        while (number := len(self.folds) + len(forms)) < len(self.words):
             word = self.words[number]
-            folds.append(self.intern(fold(word)))
-            stems.append(self.intern(stem(word)))
-        self.folds = np.append(self.folds, np.array(folds, np.int32))
-        self.stems = np.append(self.stems, np.array(stems, np.int32))
+            forms.append([self.intern(form(word)) for form in (fold, stem, ending)])
+        self.forms = np.hstack(
+            [self.forms.reshape(3, -1), np.array(forms, np.int32).reshape(-1, 3).T]
+        ).ravel()
+        self.folds, self.stems, self.endings = self.forms.reshape(3, -1)
