@@ -18,7 +18,7 @@ _APPROVED = {
 _CONFIRMED = {*_APPROVED, "Translated", "ManuallyConfirmed", "Confirmed"}
 _NOT_STARTED = {"new", "needs-translation", "initial", "Unspecified", "NotStarted"}
 _NO_CLAIM = {None, "translated"}  # Engines write "translated" too.
-_MACHINE = {
+MACHINE_ORIGINS = {
     "mt-suggestion",
     "leveraged-mt",
     "mt",
@@ -148,7 +148,7 @@ def _status(tagged: Tagged, state: str | None, origin: str | None) -> Status:
         return Status.CONFIRMED
     if origin in _NOT_MACHINE:
         return Status.CONFIRMED if state == "translated" else Status.DRAFT
-    if origin in _MACHINE:
+    if origin in MACHINE_ORIGINS:
         return Status.MACHINE
     if target == source and (state in _NOT_STARTED or origin == "source"):
         return Status.EMPTY

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fairseq_ape.formats.inline import TOKEN
 from fairseq_ape.formats.segments import TOOL, Change, Job
-from fairseq_ape.formats.xliff import MEMOQ, UNITS, Place, XliffSegment, read_unit, sentences
+from fairseq_ape.formats.xliff import MACHINE_ORIGINS, MEMOQ, UNITS, Place, XliffSegment, read_unit, sentences
 from fairseq_ape.formats.xml_patch import XmlPatch, prefixed, with_attributes
 from fairseq_ape.formats.xml_reader import Element, child, escape, name_of, parse
 
@@ -99,7 +99,8 @@ def _mark_record(patch: XmlPatch, place: Place, percent: int | None) -> bool:
             "percent": score,
             "text-match": None,
         }
-        patch.set_attributes(place.record, {"conf": "Draft", **origin})
+        from_engine = not score and place.record.get("origin") in MACHINE_ORIGINS  # which keeps its credit
+        patch.set_attributes(place.record, {"conf": "Draft", **({} if from_engine else origin)})
     elif mq := next((prefix for prefix, name in place.unit.nsmap.items() if name == MEMOQ), None):
         status = "PreTranslated" if score else "MachineTranslated"
         patch.set_attributes(place.unit, {f"{mq}:status": status, f"{mq}:percent": score})

@@ -128,6 +128,13 @@ def test_trados_offers_only_its_mt(load, record, by_default, with_all):
     assert (len(load(text).segments), len(load(text, all_targets=True).segments)) == (by_default, with_all)
 
 
+def test_trados_still_names_the_engine_after_an_edit(load):
+    origin = ' origin="nmt" origin-system="Acme"'
+    job = load(trados(SENTENCES.format("Eins.", "Zwo."), origin, origin))
+    job.update(job.segments[1], "Zwei.")
+    assert saved(job).decode() == trados(SENTENCES.format("Eins.", "Zwei."), origin, origin + ' conf="Draft"')
+
+
 def test_sentences_without_trados_records_keep_their_own_origin(load):
     job = load(trados("", "", "").replace("sdl:seg ", "sdl:other "))
     job.update(job.segments[0], "Eins.", 70)
