@@ -22,3 +22,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
     return globals()[name]
+
+
+if "fairseq" in sys.modules:  # As it is when fairseq imports this package for --user-dir.
+    importlib.import_module(f"{__name__}.plugin")

@@ -37,6 +37,7 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:
     """Call the `run` default of the parsed arguments, and return the exit status."""
     args = parser.parse_args(argv)
+    logging.basicConfig(level=logging.WARNING)  # Importing fairseq would otherwise switch on debugging.
     log = logging.getLogger("fairseq_ape")
     log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
     log.setLevel(logging.INFO)

@@ -1,7 +1,6 @@
 """Text files with one segment a line. Only LF and CRLF end a line."""
 
 import codecs
-import re
 import shutil
 import sys
 import tempfile
@@ -16,7 +15,6 @@ from fairseq_ape.formats.output import open_output
 
 # Bytes that do not decode become a lone surrogate. NUL is what UTF-16 looks like when read as UTF-8.
 codecs.register_error("mark_undecodable", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
-_NOT_TEXT = re.compile("[\0\udcff]")
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
@@ -67,7 +65,7 @@ def _decode(stream: IO[bytes], path: str | Path, encoding: str) -> Iterator[str]
     number = 0
     try:
         for line in text:
-            if _NOT_TEXT.search(line):
+            if "\0" in line or "\udcff" in line:
                 raise UnicodeError
             number += 1
             # A byte-order mark starts any line where files were concatenated.

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -48,3 +48,40 @@ def refuse_overwrite(output: str | Path | None, *inputs: str | Path | None) -> N
     for path in (Path(name) for name in inputs if name and Path(name).exists()):
         if path.samefile(output) or path.resolve() in Path(output).resolve().parents:
             raise InputError(f"{output}: writing here would overwrite the input {path}. Choose another name")
+
+
+@contextmanager
+def open_folder(path: str | Path) -> Iterator[Path]:
+    """An empty folder that takes the place of `path` once the block succeeds."""
+    target = Path(path).resolve()
+    draft, old = (target.with_name(f".{target.name}.{suffix}") for suffix in ("part", "old"))
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        for file in draft.iterdir():
+            if file.is_file():
+                with file.open("r+b") as stream:
+                    os.fsync(stream.fileno())
+        if target.exists():
+            shutil.rmtree(old, ignore_errors=True)
+            target.rename(old)
+        draft.rename(target)
+        shutil.rmtree(old, ignore_errors=True)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def refuse_folder(
+    path: str | Path, mark: str, overwrite: bool, inputs: Iterable[str | Path | None] = ()
+) -> None:
+    """Stop unless `path` is free, or `overwrite` is set and it holds the file `mark`, as our folders do."""
+    if not Path(path).exists() or (Path(path).is_dir() and not any(Path(path).iterdir())):
+        return
+    if not (Path(path) / mark).exists():
+        raise InputError(f"{path} exists, and this command did not make it. Choose another name")
+    if not overwrite:
+        raise InputError(f"{path} is finished already. Choose another name, or replace it with --overwrite")
+    for name in filter(None, inputs):
+        if Path(path).resolve() in Path(name).resolve().parents:
+            raise InputError(f"replacing {path} would delete the input {name}. Choose another name")

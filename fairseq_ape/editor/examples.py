@@ -1,0 +1,60 @@
+"""Choosing the triplets to learn from, and those to judge the model by."""
+
+import logging
+import random
+from collections.abc import Iterable, Iterator
+
+from fairseq_ape.editor.spacing import plain
+from fairseq_ape.errors import InputError
+from fairseq_ape.formats.triplets import Triplet
+
+log = logging.getLogger(__name__)
+
+MIN_TRAIN, MIN_VALID, MAX_VALID = 30, 10, 2000
+MAX_CHARACTERS = 2000
+
+
+def usable(triplets: Iterable[Triplet]) -> Iterator[Triplet]:
+    """Those with text of a sentence's size on all three sides, in plain spacing."""
+    skipped = 0
+    for triplet in triplets:
+        sides = plain(triplet.src), plain(triplet.mt), plain(triplet.pe)
+        if all(0 < len(side) <= MAX_CHARACTERS for side in sides):
+            yield Triplet(*sides)
+        else:
+            skipped += 1
+    if skipped:
+        log.info(
+            "Skipped %d triplets with a side that is empty or over %d characters", skipped, MAX_CHARACTERS
+        )
+
+
+def divide(
+    triplets: Iterable[Triplet], valid: Iterable[Triplet] | None
+) -> tuple[list[Triplet], list[Triplet]]:
+    """Training and validation triplets that share no segment, or the model would seem better than it is."""
+    everything = list(usable(triplets))
+    if valid is not None:
+        held = list(dict.fromkeys(usable(valid)))
+        if len(held) < MIN_VALID:
+            raise InputError(
+                f"validation needs at least {MIN_VALID} different triplets, and there are {len(held)}"
+            )
+        held = held if len(held) <= MAX_VALID else random.Random(0).sample(held, MAX_VALID)
+        if len(train := _without(everything, held)) >= max(MIN_TRAIN, len(everything) // 2):
+            return train, held
+    different = list({(triplet.src, triplet.mt): triplet for triplet in everything}.values())
+    if len(different) < MIN_TRAIN + MIN_VALID:
+        raise InputError(
+            f"training needs at least {MIN_TRAIN + MIN_VALID} different triplets, and there are {len(different)}. "
+            "Expect gains from a few thousand"
+        )
+    held = random.Random(0).sample(different, max(MIN_VALID, min(1000, len(different) // 8)))
+    reason = "" if valid is None else ", because the validation data repeats the training data"
+    log.info("Set %d triplets aside for validation%s", len(held), reason)
+    return _without(everything, held), held
+
+
+def _without(triplets: list[Triplet], held: list[Triplet]) -> list[Triplet]:
+    seen = {(triplet.src, triplet.mt) for triplet in held}
+    return [triplet for triplet in triplets if (triplet.src, triplet.mt) not in seen]

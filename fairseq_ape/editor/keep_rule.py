@@ -1,0 +1,48 @@
+"""Tuning the weights, and the margin by which an edit must beat the raw MT."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from fairseq_ape.editor.model import Model
+from fairseq_ape.metrics.metric import EDITS
+from fairseq_ape.rerank.candidates import IS_MT, Candidates
+from fairseq_ape.rerank.tuning import Tuner
+
+FOLDS = 5
+HARM = 1.0  # A segment made worse costs this many edits beyond its own: the translator loses trust.
+EVIDENCE = 1.64  # Standard errors by which held-out edits must beat the raw MT: 95%, one-sided.
+
+
+def tune(model: Model, candidates: Candidates, post_edits: Sequence[str]) -> Model:
+    """The model with its weights, or with none if cross-validation shows no gain. Each list starts with the MT."""
+    tuner = Tuner(candidates, post_edits)
+    is_mt = candidates.values[:, candidates.names.index(IS_MT)]
+    edits = tuner.statistics[:, EDITS]
+    held_out = tuner.cross_validate(folds=FOLDS)
+
+    def saved(margins: np.ndarray | float) -> np.ndarray:
+        return edits[candidates.starts[:-1]] - edits[candidates.best(held_out + margins * is_mt)]
+
+    leads = held_out[candidates.best(held_out)] - held_out[candidates.starts[:-1]]
+    margins = np.unique(np.quantile([0, *leads[leads > 0]], np.linspace(0, 0.9, 19)))
+    savings = np.array([saved(margin) for margin in margins])
+    worth = savings - HARM * (savings < 0)
+    # The margin is one more tuned number, so each fold is judged under the margin that the others choose.
+    fold = np.arange(len(candidates)) * FOLDS // len(candidates)
+    chosen = np.array([worth[:, fold != held].sum(1).argmax() for held in range(FOLDS)])[fold]
+    gains = savings[chosen, np.arange(len(candidates))]
+
+    validation = {
+        "segments": len(candidates),
+        "mt_ter": tuner.evaluate(is_mt),
+        "ter": tuner.evaluate(held_out + margins[chosen][candidates.sentence] * is_mt),
+        "better": int((gains > 0).sum()),
+        "worse": int((gains < 0).sum()),
+    }
+    weights = {}
+    if gains.sum() > EVIDENCE * np.sqrt(np.square(gains).sum()):
+        weights = tuner.tune()
+        weights[IS_MT] += float(margins[worth.sum(1).argmax()])
+    return dataclasses.replace(model, weights=weights, validation=validation)

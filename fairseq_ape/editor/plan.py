@@ -1,0 +1,88 @@
+"""How `fairseq-train` is set up for the amount of data and time at hand."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from fairseq_ape.editor.model import Member
+from fairseq_ape.editor.proposals import MAX_LENGTH
+from fairseq_ape.nn.stored import stamp
+from fairseq_ape.nn.vocabulary import Vocabulary
+from fairseq_ape.plugin.dataset import TripletDataset
+
+RATE = 3e-3
+MAX_PASSES, MIN_UPDATES = 40, 400  # More passes over the same triplets only overfit, whatever time is left.
+EPOCH_UPDATES = 150  # Little data is repeated, so that saving and validating do not take over.
+START_UP_SECONDS = 8
+_START = "start.pt"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With infinite `seconds`, training goes on until the validation loss stops improving."""
+
+    mixture: str
+    batch_tokens: int
+    updates: int
+    seconds: float
+    seed: int
+    start: Member | None
+
+    @classmethod
+    def of(cls, data: Path, oversample: int, seconds: float, seed: int, start: Member | None) -> "Plan":
+        repeats = {"train": oversample, "artificial": 1}
+        repeats = {name: count for name, count in repeats.items() if (data / f"{name}.pe.idx").exists()}
+        tokens = sum(
+            count * int(TripletDataset.load(data, name).sizes.sum()) for name, count in repeats.items()
+        )
+        batch = min(1500, max(500, tokens // 100))
+        rounds = max(1, EPOCH_UPDATES * batch // tokens)
+        mixture = "+".join(f"{name}*{count * rounds}" for name, count in repeats.items())
+        updates = max(MIN_UPDATES, MAX_PASSES * tokens // batch)
+        return cls(mixture, batch, updates, max(2.0, seconds - START_UP_SECONDS), seed, start)
+
+    def arguments(self) -> list[str]:
+        """For a trainer that runs in the data folder."""
+        arguments = f"""
+            . --save-dir . --task ape --arch ape_edit --criterion ape_edit --seed {self.seed}
+            --train-subset {self.mixture} --max-tokens {self.batch_tokens} --required-batch-size-multiple 1
+            --max-length {MAX_LENGTH} --skip-invalid-size-inputs-valid-test --vary-errors 0.6
+            --optimizer fused_adamw --adam-betas (0.9,0.98) --weight-decay 0.01 --clip-norm 1 --lr {RATE}
+            --no-epoch-checkpoints --save-interval-updates 1000 --keep-interval-updates 1
+            --distributed-world-size 1 --num-workers 0 --data-buffer-size 0 --log-format json --log-interval 10
+            """
+        if math.isinf(self.seconds):
+            arguments += f"""
+                --lr-scheduler reduce_lr_on_plateau --warmup-updates 100 --lr-shrink 0.5 --lr-patience 1
+                --lr-threshold 0.002 --stop-min-lr {RATE / 50} --patience 6
+                """
+        else:
+            arguments += (
+                f"--lr-scheduler timed --stop-time-hours {self.seconds / 3600} --max-update {self.updates}"
+            )
+        if self.start:
+            settings = dataclasses.asdict(self.start.network.settings)
+            arguments += "".join(f" --{name.replace('_', '-')} {value}" for name, value in settings.items())
+            arguments += f" --finetune-from-model {_START}"
+        return arguments.split()
+
+    def seconds_left(self, statistics: dict[str, str]) -> float | None:
+        """An estimate from the trainer's latest log lines."""
+        if math.isinf(self.seconds) or not (done := int(statistics.get("num_updates", 0))):
+            return None
+        used = float(statistics.get("wall", 0))
+        return max(0, min(self.seconds - used, used * (self.updates - done) / done))
+
+
+def write_start(data: Path, member: Member, vocabulary: Vocabulary) -> None:
+    """Store a member as a checkpoint to fine-tune from, with the least that fairseq's loader asks for."""
+    weights = {f"network.{name}": tensor for name, tensor in member.network.state_dict().items()}
+    history = {"criterion_name": "", "optimizer_name": "", "lr_scheduler_state": {}, "num_updates": 0}
+    extra = {"train_iterator": {"epoch": 1}, "previous_training_time": 0}
+    torch.save(
+        {"model": weights | stamp(vocabulary), "optimizer_history": [history], "extra_state": extra},
+        data / _START,
+    )

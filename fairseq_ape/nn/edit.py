@@ -1,0 +1,192 @@
+"""`ape_edit`: a decoder that copies positions of the MT, in any order, and generates only what is missing."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fairseq_ape.nn.alignment import GENERATED, align
+from fairseq_ape.nn.attention import attend, dot_scores
+from fairseq_ape.nn.dropout import SequenceDropout
+from fairseq_ape.nn.edit_encoder import REACH, EditEncoder
+from fairseq_ape.nn.embedding import SpeltEmbedding
+from fairseq_ape.nn.gru import GRU
+from fairseq_ape.nn.inputs import split
+from fairseq_ape.nn.network import NEVER, Network
+from fairseq_ape.nn.pointer import first_occurrences, pointed_gain
+from fairseq_ape.nn.vocabulary import EOS, PAD, UNKNOWN, Vocabulary
+
+PLACES = 3 * (2 * REACH + 1)  # Each distance, for a position that is free, the first free one, or copied.
+SHUT = (
+    0.01  # Below this probability of generating, decoding takes the output bias for the vocabulary softmax.
+)
+
+
+@dataclass
+class EditSettings:
+    embed_dim: int = field(default=128, metadata={"help": "size of the token embeddings"})
+    hidden_dim: int = field(default=256, metadata={"help": "size of the encoder and decoder states"})
+    dropout: float = field(default=0.2, metadata={"help": "dropout, with one mask a sequence"})
+    word_dropout: float = field(default=0.15, metadata={"help": "share of input tokens hidden in training"})
+
+
+class Memory(NamedTuple):
+    tokens: Tensor  # [B, 2 L]: the source, then the MT
+    first: Tensor  # [B, 2 L]
+    padding: Tensor  # [B, 2, L]: 0, or NEVER on padding
+    source: Tensor  # [B, L, hidden]
+    mt: Tensor  # [B, L, hidden]
+
+
+class State(NamedTuple):
+    hidden: Tensor  # [B, K, hidden]
+    ahead: Tensor  # [B, K, 1]: the MT position just after the cursor
+    copied: Tensor  # [B, K, L]
+    claims: Tensor  # [B, K, 2 L]: each position's probability at the last step, where it beat generating
+
+
+class Choice(NamedTuple):
+    actions: Tensor  # [B, K, L + 2] log-probabilities: copy each MT position, generate, point into the source
+    pointer: Tensor  # [B, K, L]: which source position
+    readout: Tensor  # [B, K, hidden]
+
+
+class EditNetwork(Network):
+    def __init__(self, settings: EditSettings, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.settings, embed, hidden = settings, settings.embed_dim, settings.hidden_dim
+        self.embedding = SpeltEmbedding(vocabulary.pieces(), embed)
+        # 0 and 1: whether an input token occurs in the other input. 2 and 3: whether an output token was copied.
+        self.flags = nn.Parameter(0.3 * torch.randn(4, embed))
+        self.dropout = SequenceDropout(settings.dropout)
+        self.encoder = EditEncoder(embed, hidden, settings.dropout)
+        self.gru = GRU(embed + hidden, hidden)
+        self.mt_query, self.source_query = nn.Linear(hidden, hidden + PLACES), nn.Linear(2 * hidden, hidden)
+        self.readout = nn.Linear(4 * hidden, 2 * hidden)
+        self.action_query = nn.Linear(hidden, hidden + PLACES + 2)
+        self.output, self.output_bias = nn.Linear(hidden, embed), nn.Parameter(torch.zeros(len(vocabulary)))
+        with torch.no_grad():  # Start out as a copier.
+            for query in (self.mt_query, self.action_query):
+                query.bias[[hidden + REACH, hidden + 3 * REACH + 1]] += 4
+
+    def encode(self, joined: Tensor) -> Memory:
+        tokens = split(joined)
+        return self._encode(self.embedding(), tokens, tokens)
+
+    def start(self, memory: Memory) -> State:
+        batch, length, hidden = memory.mt.shape
+        return State(
+            memory.mt.new_zeros(batch, 1, hidden),
+            memory.tokens.new_zeros(batch, 1, 1),
+            memory.tokens.new_zeros(batch, 1, length, dtype=torch.bool),
+            memory.padding.new_zeros(batch, 1, 2 * length),
+        )
+
+    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Tensor, State]:
+        length, table = memory.mt.size(1), self.embedding()
+        # The likeliest way to have produced the previous token moves the cursor.
+        way = (state.claims * (memory.tokens.unsqueeze(1) == previous.unsqueeze(2))).argmax(2, keepdim=True)
+        position, was_copy = way - length, way >= length
+        ahead = torch.where(was_copy, position + 1, state.ahead).clamp_(max=length - 1)
+        copied = state.copied | (torch.arange(length, device=way.device) == position)
+        upcoming = _at(memory.mt, ahead)
+        read = torch.cat((self._embed(table, previous, 2 + was_copy[..., 0]), upcoming), 2)
+        cell = self.gru.cell(state.hidden)
+        hidden = cell.step(cell.project(read), state.hidden)
+        choice = self._choose(memory, hidden, upcoming, ahead, copied)
+
+        actions = choice.actions.exp()
+        generate = choice.actions[..., -2:-1]
+        scores = generate + self.output_bias.float().log_softmax(0)
+        open_rows = (actions[..., -2] >= SHUT).nonzero(as_tuple=True)
+        scores[open_rows] = self._generate(table, choice.readout[open_rows]).float().add_(generate[open_rows])
+        mass = torch.cat((actions[..., -1:] * choice.pointer, actions[..., :-2]), 2)
+        tokens = memory.tokens.unsqueeze(1).expand_as(mass)
+        generated = scores.gather(2, tokens)
+        scores.scatter_add_(2, tokens, pointed_gain(generated, mass, memory.first))
+        return scores, State(hidden, ahead, copied, mass * (mass > generated.exp()))
+
+    def forward(self, joined: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """The negative log-probability of the actions that spell `target` [B, T], and the cloze loss.
+
+        Attention is not fed back into the GRU, so all steps are scored at once. The cloze loss asks for the
+        words that word dropout hid: otherwise only the few generated tokens would teach the vocabulary softmax.
+        """
+        tokens = split(joined)
+        length, rate = tokens.size(2), self.settings.word_dropout * self.training
+        hidden_words = (torch.rand(tokens.shape, device=tokens.device) < rate) & (tokens > UNKNOWN)
+        table = self.embedding()
+        memory = self._encode(table, tokens, tokens.masked_fill(hidden_words, UNKNOWN))
+        copies = torch.from_numpy(align(tokens[:, 1].cpu().numpy().copy(), target.cpu().numpy())).to(
+            target.device
+        )
+
+        before = functional.pad(copies, (1, -1), value=GENERATED)
+        was_copy, steps = before != GENERATED, torch.arange(target.size(1), device=target.device)
+        ahead = (before.gather(1, (steps * was_copy).cummax(1).values) + 1).clamp(max=length - 1).unsqueeze(2)
+        copied = (before.unsqueeze(2) == torch.arange(length, device=target.device)).cumsum(1) > 0
+        upcoming = _at(memory.mt, ahead)
+        embedded = self._embed(table, functional.pad(target, (1, -1), value=EOS), 2 + was_copy).to(
+            upcoming.dtype
+        )
+        hidden = self.gru(torch.cat((embedded, upcoming), 2).transpose(0, 1).unsqueeze(0))[0].transpose(0, 1)
+        choice = self._choose(memory, self.dropout(hidden.contiguous()), upcoming, ahead, copied)
+
+        is_copy, position = copies != GENERATED, copies.clamp(min=0)
+        copying = choice.actions.gather(2, position.unsqueeze(2))[..., 0][is_copy]
+        rows = torch.where(is_copy, hidden_words[:, 1].gather(1, position), target != PAD).nonzero(
+            as_tuple=True
+        )
+        wanted = target[rows].unsqueeze(1)
+        from_source = (choice.pointer[rows] * (tokens[rows[0], 0] == wanted)).sum(1).clamp(min=1e-20).log()
+        from_vocabulary = self._generate(table, choice.readout[rows]).gather(1, wanted)[:, 0].float()
+        ways = choice.actions[..., -2:][rows]
+        spelling = (ways + torch.stack((from_vocabulary, from_source), 1)).logsumexp(1)
+        cloze = is_copy[rows]
+        return -copying.sum() - spelling[~cloze].sum(), -(spelling - ways.logsumexp(1))[cloze].sum()
+
+    def _encode(self, table: Tensor, tokens: Tensor, seen: Tensor) -> Memory:
+        """`seen` is `tokens` [B, 2, L] after word dropout."""
+        same = tokens[:, 0, :, None] == tokens[:, 1, None, :]
+        embedded = self._embed(table, seen, torch.stack((same.any(2), same.any(1)), 1).long())
+        padding = torch.where(tokens == PAD, NEVER, 0.0)
+        source, mt = self.encoder(embedded, padding)
+        return Memory(tokens.flatten(1), first_occurrences(tokens.flatten(1)), padding, source, mt)
+
+    def _embed(self, table: Tensor, tokens: Tensor, flags: Tensor) -> Tensor:
+        flagged, scale = functional.embedding(flags, self.flags), self.settings.embed_dim**0.5
+        return self.dropout(torch.add(flagged, functional.embedding(tokens, table), alpha=scale))
+
+    def _choose(
+        self, memory: Memory, hidden: Tensor, upcoming: Tensor, ahead: Tensor, copied: Tensor
+    ) -> Choice:
+        """Score the actions, for hypotheses in decoding or for steps in training."""
+        size, positions = hidden.size(2), torch.arange(copied.size(2), device=copied.device)
+        first_free = copied.byte().argmin(2, keepdim=True)
+        status = torch.where(copied, 2, positions == first_free)
+        places = torch.add((positions - ahead).clamp_(-REACH, REACH) + REACH, status, alpha=2 * REACH + 1)
+
+        query, liking = self.mt_query(hidden).split((size, PLACES), 2)
+        mt_context = attend(query, memory.mt, liking.gather(2, places) + memory.padding[:, 1:])[1]
+        query = self.source_query(torch.cat((hidden, mt_context), 2))
+        pointer, source_context = attend(query, memory.source, memory.padding[:, :1])
+        readout = self.dropout(
+            functional.glu(self.readout(torch.cat((hidden, upcoming, mt_context, source_context), 2)))
+        )
+
+        query, liking, others = self.action_query(readout).split((size, PLACES, 2), 2)
+        copying = dot_scores(query, memory.mt, liking.gather(2, places) + memory.padding[:, 1:])
+        actions = torch.cat((copying.masked_fill(copied, NEVER), others.float()), 2)
+        return Choice(actions.log_softmax(2), pointer, readout)
+
+    def _generate(self, table: Tensor, readout: Tensor) -> Tensor:
+        logits = functional.linear(self.output(readout), table, self.output_bias)
+        return logits.log_softmax(1)
+
+
+def _at(states: Tensor, positions: Tensor) -> Tensor:
+    """The states [B, L, hidden] at `positions` [B, K, 1]."""
+    rows = positions[..., 0] + states.size(1) * torch.arange(len(states), device=states.device).unsqueeze(1)
+    return functional.embedding(rows, states.flatten(0, 1))

@@ -1,0 +1,43 @@
+"""What `ape_edit` adds to the two encoders: the MT is read again, next to the source that it came from."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fairseq_ape.nn.attention import attend
+from fairseq_ape.nn.dropout import SequenceDropout
+from fairseq_ape.nn.encoder import Encoders
+
+REACH = 12  # Distances beyond this look alike.
+
+
+class EditEncoder(nn.Module):
+    def __init__(self, embed: int, hidden: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = SequenceDropout(dropout)
+        self.first, self.second = Encoders(2, embed, hidden // 2), Encoders(1, hidden, hidden // 2)
+        self.first_norm, self.second_norm = nn.LayerNorm(hidden), nn.LayerNorm(hidden)
+        self.shortcut = nn.Linear(
+            embed, hidden, bias=False
+        )  # Lets attention match word for word from the start.
+        self.query, self.merge = nn.Linear(hidden, hidden), nn.Linear(2 * hidden, hidden)
+        self.diagonal = nn.Parameter(torch.arange(-REACH, REACH + 1).abs().unsqueeze(1) / (-2 * REACH))
+
+    def forward(self, embedded: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
+        """The source's and the MT's states [B, L, hidden], from [B, 2, L, embed]. `padding` is 0 on tokens."""
+        present = padding == 0
+        states = self.first_norm(torch.add(self.first(embedded, present), self.shortcut(embedded), alpha=0.5))
+        source, mt = (side.contiguous() for side in self.dropout(states).unbind(1))
+
+        # A translation follows its source's order, more or less: a learned bias for distance from the diagonal.
+        lengths, positions = (
+            present.sum(2, keepdim=True),
+            torch.arange(present.size(2), device=present.device),
+        )
+        expected = (positions * (lengths[:, 0] / lengths[:, 1])).round().long()
+        distances = (positions - expected.unsqueeze(2)).clamp(-REACH, REACH) + REACH
+        bias = padding[:, :1] + 4 * functional.embedding(distances, self.diagonal)[..., 0]
+
+        merged = self.merge(torch.cat((mt, attend(self.query(mt), source, bias)[1]), 2)).tanh()
+        reread = self.second((mt + merged).unsqueeze(1), present[:, 1:])[:, 0]
+        return source, self.dropout(self.second_norm(torch.add(reread, mt, alpha=0.5)))

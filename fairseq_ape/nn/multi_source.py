@@ -1,0 +1,163 @@
+"""`ape_gru`: the network of sections 2 and 3 of the APE paper, with the task-specific loss of section 4.4."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fairseq_ape.errors import InputError
+from fairseq_ape.nn.dropout import SequenceDropout, masked
+from fairseq_ape.nn.encoder import Encoders
+from fairseq_ape.nn.gru import GRU, Cell
+from fairseq_ape.nn.inputs import split
+from fairseq_ape.nn.network import NEVER, Network
+from fairseq_ape.nn.pointer import first_occurrences, pointed_gain
+from fairseq_ape.nn.vocabulary import PAD, Vocabulary
+
+INPUTS = {"src": slice(0, 1), "mt": slice(1, 2), "src+mt": slice(0, 2)}
+
+
+@dataclass
+class MultiSourceSettings:
+    encoders: str = field(default="src+mt", metadata={"help": "the inputs to read: src, mt or src+mt"})
+    embed_dim: int = field(default=128, metadata={"help": "size of the token embeddings"})
+    encoder_dim: int = field(default=128, metadata={"help": "size of each direction of an encoder"})
+    decoder_dim: int = field(default=256, metadata={"help": "size of the decoder state"})
+    attention_dim: int = field(default=64, metadata={"help": "size of the attention's hidden layer"})
+    untied_embeddings: bool = field(
+        default=False, metadata={"help": "separate embeddings for each input, the target and the output"}
+    )
+    source_dropout: float = field(default=0.1, metadata={"help": "share of input tokens dropped"})
+    target_dropout: float = field(default=0.1, metadata={"help": "share of previous target tokens dropped"})
+    embedding_dropout: float = field(default=0.2, metadata={"help": "dropout on embeddings"})
+    hidden_dropout: float = field(default=0.2, metadata={"help": "dropout on encoder and decoder states"})
+    context_dropout: float = field(default=0.2, metadata={"help": "dropout in attention and on the context"})
+    # The task-specific loss changes the distribution, so the network must know of it in decoding too.
+    criterion: str = "cross_entropy"
+
+
+class Memory(NamedTuple):
+    """N is the number of encoders. The MT, if read, comes last."""
+
+    annotations: Tensor  # [B, N, L, 2 encoder]
+    keys: Tensor  # [B, N, 1, L, attention]
+    padding: Tensor  # [B, N, 1, L]: 0, or NEVER on padding
+    mt: Tensor  # [B, L]
+    first: Tensor  # [B, L]
+
+
+class State(NamedTuple):
+    hidden: Tensor  # [B, K, decoder]
+
+
+class MultiSourceNetwork(Network):
+    def __init__(self, settings: MultiSourceSettings, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        if settings.encoders not in INPUTS:
+            raise InputError(f"--encoders must be one of {', '.join(INPUTS)}, not {settings.encoders}")
+        if settings.criterion == "tsl" and settings.encoders == "src":
+            raise InputError("--criterion tsl rewards the words of the MT: use --encoders mt or src+mt")
+        self.settings, count = settings, len(settings.encoders.split("+"))
+        embed, context = settings.embed_dim, 2 * settings.encoder_dim
+        hidden, attention = settings.decoder_dim, settings.attention_dim
+        # Untied, the tables serve each encoder, then the decoder's input and its output.
+        tables = count + 2 if settings.untied_embeddings else 1
+        self.embeddings = nn.ParameterList(
+            torch.randn(len(vocabulary), embed) / embed**0.5 for _ in range(tables)
+        )
+        self.embedding_dropout = SequenceDropout(settings.embedding_dropout)
+        self.hidden_dropout = SequenceDropout(settings.hidden_dropout)
+        self.context_dropout = SequenceDropout(settings.context_dropout)
+        self.encoders = Encoders(count, embed, settings.encoder_dim, settings.hidden_dropout)
+        self.initial = nn.Linear(count * context, hidden)
+        self.grus = nn.ModuleList(GRU(size, hidden, 1, settings.hidden_dropout) for size in (embed, context))
+        self.keys = nn.ModuleList(nn.Linear(context, attention, bias=False) for _ in range(count))
+        self.queries = nn.Linear(hidden, count * attention)
+        self.energy = nn.Parameter(torch.randn(count, 1, 1, attention) / attention**0.5)
+        self.merger = nn.Linear(count * context, context) if count > 1 else nn.Identity()
+        self.readout = nn.Linear(embed + hidden + context, embed)
+        self.output_bias = nn.Parameter(torch.zeros(len(vocabulary)))
+
+    def encode(self, joined: Tensor) -> Memory:
+        tokens = split(joined)[:, INPUTS[self.settings.encoders]]
+        present = tokens != PAD
+        embedded = [
+            self._embed(row, at, self.settings.source_dropout) for at, row in enumerate(tokens.unbind(1))
+        ]
+        annotations = self.encoders(torch.stack(embedded, 1), present)
+        # Section 3: attention sees the states of both encoders through one shared mask.
+        dropped = masked(annotations, self.context_dropout.mask(annotations[:, :1, :1]))
+        keys = torch.stack(
+            [project(states) for project, states in zip(self.keys, dropped.unbind(1), strict=True)], 1
+        )
+        padding, mt = torch.where(present, 0.0, NEVER), tokens[:, -1]
+        return Memory(annotations, keys.unsqueeze(2), padding.unsqueeze(2), mt, first_occurrences(mt))
+
+    def start(self, memory: Memory) -> State:
+        mean = memory.padding.softmax(3).to(memory.annotations.dtype) @ memory.annotations
+        return State(self.initial(mean.flatten(1)).tanh().unsqueeze(1))
+
+    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Tensor, State]:
+        embedded = self._embed(previous, -2, self.settings.target_dropout)
+        cells = [gru.cell(state.hidden) for gru in self.grus]
+        hidden, context, energies = self._advance(memory, cells, state.hidden, cells[0].project(embedded))
+        logits = self._logits(memory, embedded, hidden, context, energies)
+        return logits.log_softmax(2, dtype=torch.float32), State(hidden)
+
+    def forward(self, joined: Tensor, previous: Tensor) -> Tensor:
+        """The logits [B, T, V] after each of the tokens `previous` [B, T]."""
+        memory = self.encode(joined)
+        embedded = self._embed(previous, -2, self.settings.target_dropout)
+        hidden, steps = self.start(memory).hidden, []
+        cells, mask = (
+            [gru.cell(hidden) for gru in self.grus],
+            self.context_dropout.mask(memory.annotations[:, 0, :1]),
+        )
+        for projected in cells[0].project(embedded).split(1, 1):
+            steps.append(self._advance(memory, cells, hidden, projected, mask))
+            hidden = steps[-1][0]
+        hidden, context, energies = (torch.cat(parts, 1) for parts in zip(*steps, strict=True))
+        return self._logits(memory, embedded, self.hidden_dropout(hidden), context, energies)
+
+    def _embed(self, tokens: Tensor, table: int, word_dropout: float) -> Tensor:
+        embedded = functional.embedding(tokens, self.embeddings[table % len(self.embeddings)])
+        scale = torch.full_like(embedded[..., :1], self.settings.embed_dim**0.5)
+        return self.embedding_dropout(embedded * functional.dropout(scale, word_dropout, self.training))
+
+    def _advance(
+        self,
+        memory: Memory,
+        cells: list[Cell],
+        hidden: Tensor,
+        projected: Tensor,
+        context_mask: Tensor | None = None,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The conditional GRU. Returns its state, the merged context and the last encoder's attention scores."""
+        between = cells[0].step(projected, hidden)  # Equation 4
+        queries = self.queries(between).unflatten(2, (len(self.keys), 1, -1)).transpose(1, 2)
+        layer = (memory.keys + queries).tanh_()  # [B, N, K, L, attention]
+        energies = (layer * self.energy.to(layer.dtype)).sum(4) + memory.padding  # Equation 8
+        contexts = energies.softmax(3).to(layer.dtype) @ memory.annotations  # Equations 7 and 6
+        context = masked(self.merger(contexts.transpose(1, 2).flatten(2)), context_mask)  # Equation 12
+        hidden = cells[1].step(cells[1].project(context), between)  # Equation 5
+        return hidden, context, energies[:, -1]
+
+    def _logits(
+        self, memory: Memory, embedded: Tensor, hidden: Tensor, context: Tensor, energies: Tensor
+    ) -> Tensor:
+        readout = self.readout(
+            torch.cat((embedded.to(hidden.dtype), hidden, context), 2)
+        ).tanh()  # Equation 13
+        logits = functional.linear(readout, self.embeddings[-1], self.output_bias)
+        if self.settings.criterion != "tsl":
+            return logits
+        # Equation 14: each occurrence in the MT adds the exponential of its attention score to the word's own.
+        words = memory.mt.unsqueeze(1).expand_as(energies)
+        import os
+
+        if os.environ.get("TSL_BEFORE"):
+            return logits.scatter_add(2, words, (energies * (words != PAD)).to(logits.dtype))
+        gain = pointed_gain(logits.gather(2, words).float(), energies.clamp(max=80).exp(), memory.first)
+        return logits.scatter_add(2, words, gain.to(logits.dtype))

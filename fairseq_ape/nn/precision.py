@@ -1,0 +1,22 @@
+"""Training in bfloat16, which is several times faster on processors that have it and far slower on others."""
+
+from functools import cache
+
+import torch
+
+
+@cache
+def _has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def mixed_precision(weight: torch.Tensor, enabled: bool = True) -> torch.autocast:
+    """Autocast for the network that holds `weight`, unless its user has chosen a precision already."""
+    device = weight.device.type
+    if torch.is_autocast_enabled(device):
+        return torch.autocast(device, torch.get_autocast_dtype(device))
+    return torch.autocast(
+        device, torch.bfloat16, enabled and weight.dtype == torch.float32 and _has_bfloat16(device)
+    )

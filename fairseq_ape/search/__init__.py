@@ -1,0 +1,1 @@
+"""Beam search and forced scoring for weighted, log-linear ensembles of networks."""
