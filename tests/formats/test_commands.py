@@ -1,6 +1,7 @@
 """Jobs and tables through the real commands."""
 
 import csv
+import re
 import subprocess
 from pathlib import Path
 
@@ -99,8 +100,8 @@ def test_a_tagged_memory_gives_each_segment_its_own_tags(tmp_path):
     )
     text = (tmp_path / "out.xlf").read_text()
     assert all(f'"exact-match">Foto de <x id="{name}"/></target>' in text for name in "PQ")
-    last = list(read_segments(tmp_path / "out.xlf"))[2]
-    assert not last.target or last.accepts(last.target)
+    last = list(read_segments(tmp_path / "out.xlf"))[2].target
+    assert re.findall("<.*?>", last) in ([], ["<g1>", "</g1>"]) and bool(last) == ("<g1>" in last)
 
 
 def test_a_job_in_another_language_or_its_own_output_is_refused(memory, tmp_path, capsys):
@@ -135,6 +136,7 @@ def test_train_takes_a_table_and_two_jobs(tmp_path, capsys):
     after = xliff_job(tmp_path / "2.xlf", [(each.src, each.pe) for each in triplets[150:]])
     data = "--train", tmp_path / "t.csv", "--train", before, after
     assert run("train", *data, "--out", tmp_path / "model", "--minutes", 0.1) == 0
-    print(capsys.readouterr().err)
+    counts = re.search(r"(\d+) triplets, and (\d+) for validation", capsys.readouterr().err)
+    assert int(counts[1]) + int(counts[2]) == 300
     assert run("edit", tmp_path / "model", before, "-o", tmp_path / "out.xlf") == 0
     assert len(open_job(tmp_path / "out.xlf").segments) == 150

@@ -1,0 +1,84 @@
+"""Who may ask, and how much."""
+
+import hmac
+from collections.abc import Collection, Sequence
+
+from fastapi import HTTPException, Request
+from fastapi.responses import JSONResponse
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 1_000_000
+MAX_SEGMENTS = 1000
+MAX_SEGMENT_CHARACTERS = 10_000
+
+_HEADERS = [
+    (b"content-security-policy", b"default-src 'self'; img-src data:; frame-ancestors 'none'"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cache-control", b"no-store"),
+]
+
+
+class Guard:
+    """Middleware that limits a request's size and, on a server with no key, keeps other web sites out.
+
+    `hosts` are the names under which a server with no key answers. Browsers stop a foreign page from reading
+    our answers, as we send no CORS headers, but not if it points its own name at loopback (DNS rebinding).
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
+        self.app, self.hosts = app, hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        headers, received = Headers(scope=scope), 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if max(received, int(headers.get("content-length", 0))) > MAX_BODY_BYTES:
+                raise HTTPException(413, f"a request can have at most {MAX_BODY_BYTES:,} bytes")
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        refusal = self._refusal(headers)
+        app = JSONResponse({"error": refusal}, 403) if refusal else self.app
+        return await app(scope, receive_within_limit, send_with_headers)
+
+    def _refusal(self, headers: Headers) -> str | None:
+        if self.hosts is None:
+            return None
+        host, origin = headers.get("host", "").lower(), headers.get("origin", "")
+        name = host if host.endswith("]") else host.rsplit(":", 1)[0]
+        if name.strip("[]") not in self.hosts:
+            return "without an API key, this server answers only to localhost"
+        # Extensions that the user has installed have origins of another scheme.
+        if origin != f"http://{host}" and origin.startswith(("http", "null")):
+            return "requests from other web sites are refused"
+        return None
+
+
+def check_key(request: Request, offered: object = None) -> None:
+    """Look for the server's key in the Authorization header, the query string and `offered`."""
+    if not (key := request.app.state.api_key):
+        return
+    bearer = request.headers.get("authorization", "").partition(" ")[2]
+    for candidate in (bearer, request.query_params.get("api_key"), offered):
+        if isinstance(candidate, str) and hmac.compare_digest(
+            candidate.encode(errors="replace"), key.encode()
+        ):
+            return
+    raise HTTPException(403, "Invalid API key")  # LibreTranslate's status and words
+
+
+def check_size(segments: Sequence[str]) -> None:
+    if len(segments) > MAX_SEGMENTS:
+        raise HTTPException(413, f"a request can have at most {MAX_SEGMENTS:,} segments or lines")
+    if max(map(len, segments), default=0) > MAX_SEGMENT_CHARACTERS:
+        raise HTTPException(413, f"a segment or line can have at most {MAX_SEGMENT_CHARACTERS:,} characters")

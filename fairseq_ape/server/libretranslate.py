@@ -1,0 +1,100 @@
+"""LibreTranslate's `/translate` and `/languages`, which many CAT tools and scripts already speak."""
+
+import json
+import re
+from typing import Annotated, Any, Literal
+
+from babel import Locale
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+
+from fairseq_ape.formats.languages import same_language
+from fairseq_ape.server.guard import MAX_BODY_BYTES, check_key, check_size
+from fairseq_ape.server.service import Service
+
+_FORMS = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_Text = Annotated[str, Field(max_length=MAX_BODY_BYTES)]
+
+
+class TranslateRequest(BaseModel):
+    q: _Text | list[_Text] = Field(description="Each line is a segment")
+    source: _Text = Field(description="A language code, or auto")
+    target: _Text
+    format: Literal["text", "html", "", None] = Field("text", description="Tags are kept in either")
+    api_key: str | None = None
+
+
+class Language(BaseModel):
+    code: str
+    name: str
+    targets: list[str]
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter(tags=["LibreTranslate"])
+    body = {"content": {form: {"schema": TranslateRequest.model_json_schema()} for form in _FORMS}}
+
+    @router.get("/languages")
+    async def languages() -> list[Language]:
+        if not service.langs:
+            return []
+        source, target = service.langs
+        return [
+            Language(code=source, name=language_name(source), targets=[target]),
+            Language(code=target, name=language_name(target), targets=[]),
+        ]
+
+    @router.post("/translate", openapi_extra={"requestBody": body})
+    async def translate(request: Request) -> dict[str, Any]:
+        """A repaired match where there is one, else the engine's output post-edited.
+
+        Parameters come as JSON, as a form or in the query string. The answer is in `translatedText`.
+        """
+        parameters = await _parameters(request)
+        check_key(request, parameters.get("api_key"))
+        try:
+            query = TranslateRequest.model_validate(parameters)
+        except ValidationError as error:
+            raise RequestValidationError(error.errors()) from None
+        _check_languages(query, service.langs)
+        texts = query.q if isinstance(query.q, list) else [query.q]
+        lines = [line for text in texts for line in _LINE.findall(text)]
+        check_size(lines)
+        translations = iter(await run_in_threadpool(service.translate, lines))
+        answers = {"translatedText": [_LINE.sub(lambda _: next(translations).text, text) for text in texts]}
+        if query.source == "auto" and service.langs:  # There is one source language, so nothing to detect.
+            detected: Any = {"confidence": 100.0, "language": service.langs[0]}
+            answers["detectedLanguage"] = [detected] * len(texts)
+        return answers if isinstance(query.q, list) else {key: value[0] for key, value in answers.items()}
+
+    return router
+
+
+def language_name(code: str) -> str:
+    return Locale("en").languages.get(re.split("[-_]", code.lower())[0], code)
+
+
+async def _parameters(request: Request) -> dict[str, Any]:
+    if "json" in request.headers.get("content-type", "") and await request.body():
+        try:
+            fields = json.loads(await request.body())
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise HTTPException(400, "Invalid request: the body is not a JSON object")
+        return {**request.query_params, **fields}
+    async with request.form(max_files=0, max_part_size=MAX_BODY_BYTES) as form:
+        texts = form.getlist("q") or request.query_params.getlist("q")
+        return {**request.query_params, **form, **({"q": texts} if len(texts) > 1 else {})}
+
+
+def _check_languages(query: TranslateRequest, langs: tuple[str, str] | None) -> None:
+    if langs and not (
+        (query.source == "auto" or same_language(query.source, langs[0]))
+        and same_language(query.target, langs[1])
+    ):
+        asked = f"{query.source[:20]} to {query.target[:20]}"
+        raise HTTPException(400, f"{asked} is not supported: this server translates {langs[0]} to {langs[1]}")

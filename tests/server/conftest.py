@@ -1,0 +1,78 @@
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from fairseq_ape.cli import main
+
+ROOT = Path(__file__).parents[2]
+
+
+@dataclass
+class Server:
+    url: str
+    log: Path
+
+
+@pytest.fixture(scope="session")
+def memory_path(tmp_path_factory):
+    path = tmp_path_factory.mktemp("server") / "memory"
+    assert main(["memory", "build", str(path), "--langs", "en:es", str(ROOT / "examples/memory.tmx")]) == 0
+    return path
+
+
+@pytest.fixture(scope="session")
+def model_path():
+    return ROOT / "tests/fixtures/model-1"
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """(source, MT) pairs of the kind that the model has learnt to correct."""
+    sides = ((ROOT / f"examples/sample/dev.{side}").read_text("utf-8").splitlines() for side in ("src", "mt"))
+    return list(zip(*sides, strict=True))[:32]
+
+
+@pytest.fixture(scope="session")
+def start_server(tmp_path_factory):
+    """Runs the real command on a free loopback port."""
+
+    @contextmanager
+    def start(*arguments, key=""):
+        log = tmp_path_factory.mktemp("server") / "log"
+        command = [sys.executable, "-m", "fairseq_ape", "serve", "--port", "0", *map(str, arguments)]
+        with log.open("wb") as output:
+            environment = {**os.environ, "FAIRSEQ_APE_API_KEY": key}
+            process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
+        try:
+            deadline = time.monotonic() + 180
+            while not (url := re.search(r"Serving on (\S+)\n", log.read_text())):
+                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.05)
+            yield Server(url[1], log)
+        finally:
+            process.terminate()
+            process.wait(30)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def server(start_server, model_path, memory_path):
+    with start_server(
+        "--model", model_path, "--memory", memory_path, "--engine", "apertium:eng-spa"
+    ) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def locked_server(start_server, memory_path):
+    """A memory alone, behind the key `s3cret`."""
+    with start_server("--memory", memory_path, key="s3cret") as running:
+        yield running
