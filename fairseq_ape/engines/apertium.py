@@ -1,7 +1,10 @@
 """Apertium, the paper's rule-based engine, spoken to in its own stream format."""
 
+import os
 import re
+import shutil
 from collections.abc import Sequence
+from pathlib import Path
 
 from fairseq_ape.engines.engine import EngineError, time_limit
 from fairseq_ape.engines.process import run_filter
@@ -9,59 +12,87 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.formats.protected import PLACEHOLDER, TAG, URL
 
 # Text that Apertium must not touch travels as a numbered superblank, `[3]`, which it keeps in place.
-_OPAQUE = re.compile(rf"{TAG}|{URL}|{PLACEHOLDER}|[\0~*#+]")
-_RESERVED = re.compile(r"[][\\^$/@<>{}]")
-_HIDE = re.compile(rf"(?P<opaque>{_OPAQUE.pattern})|{_RESERVED.pattern}")
-_SHOW = re.compile(r"\\(.)|\[(\d+)\]|\[\]", re.DOTALL)
-_LETTER = re.compile(r"[^\W\d_]")
+# That includes its own syntax, for which a backslash does not hold at every stage.
+_OPAQUE = re.compile(rf"{TAG}|{URL}|{PLACEHOLDER}|[][\\^$/@<>{{}}~*#+\0\uffff]")
+_SUPERBLANK = re.compile(r"\[(\d+)\]")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Apertium:
     """Each segment ends in NUL, at which every stage flushes: after a mere line end, rules reach across."""
 
     def __init__(self, pair: str, timeout: float | None = None) -> None:
-        try:
-            pairs = run_filter(["apertium", "-l"], "", time_limit(timeout, 0)).split()
-        except EngineError as error:
-            raise EngineError(f"engine apertium:{pair}: {error}. Is Apertium installed?") from None
-        if pair not in pairs:
-            raise InputError(f"engine apertium:{pair}: no such pair. Installed: {', '.join(pairs)}")
-        self._argv = ["apertium", "-z", "-u", "-f", "none", pair]
+        program = shutil.which("apertium")
+        if program is None:
+            raise InputError(f"engine apertium:{pair}: Apertium is not installed")
+        data = os.environ.get("APERTIUM_DATADIR") or Path(program).resolve().parents[1] / "share/apertium"
+        modes = {path.stem: path for path in sorted(Path(data, "modes").glob("*.mode"))}
+        if pair not in modes:
+            raise InputError(f"engine apertium:{pair}: no such pair in {data}. Installed: {', '.join(modes)}")
         self._timeout = timeout
+        pipeline = run_filter(["apertium-wblank-mode", "-z", str(modes[pair])], "", time_limit(None, 0))
+        self._stages = re.split(r"\|\s*(apertium-tagger [^|]*)\|", pipeline.strip(), maxsplit=1)
 
     def __call__(self, texts: Sequence[str]) -> list[str]:
         hidden = [_hide(text) for text in texts]
         # The number after each segment proves that the answers are in step.
-        stream = "".join(f"{text}[n{number}]\0" for number, (text, _) in enumerate(hidden))
-        answers = run_filter(self._argv, stream, time_limit(self._timeout, len(texts))).rstrip("\0")
+        segments = [f"{text}[n{number}]" for number, (text, _) in enumerate(hidden)]
+        for position, stage in enumerate(self._stages):
+            segments = self._tag(stage, segments) if position == 1 else self._run(stage, segments)
         translations = []
-        for number, (answer, (text, spans)) in enumerate(zip(answers.split("\0"), hidden, strict=False)):
+        for number, (answer, (text, spans)) in enumerate(zip(segments, hidden, strict=True)):
             if f"[n{number}]" not in answer:
                 raise EngineError(f"lost its place at {texts[number]!r}")
             translations.append(_show(_keep_initial(text, answer.replace(f"[n{number}]", "")), spans))
         return translations
+
+    def _tag(self, tagger: str, segments: list[str]) -> list[str]:
+        """A word of a new ambiguity class changes how the tagger treats all later unknown words.
+
+        Its debugging output shows which segments hold one. Each of those gets a tagger of its own.
+        """
+        remarks = self._run(f"{tagger} -d 2>&1", segments)
+        upsets = ["new ambiguity class" in remark for remark in remarks]
+        calm = iter(
+            self._run(tagger, [text for text, upset in zip(segments, upsets, strict=True) if not upset])
+        )
+        return [
+            self._run(tagger, [text])[0] if upset else next(calm)
+            for text, upset in zip(segments, upsets, strict=True)
+        ]
+
+    def _run(self, stage: str, segments: list[str]) -> list[str]:
+        argv = ["bash", "-o", "pipefail", "-c", stage, "apertium", "-n"]  # -n: no marks on unknown words
+        stream = "".join(f"{segment}\0" for segment in segments)
+        answers = run_filter(argv, stream, time_limit(self._timeout, len(segments))).split("\0")
+        if len(answers) < len(segments):
+            raise EngineError(f"returned {len(answers)} translations for {len(segments)} segments")
+        return answers[: len(segments)]
 
 
 def _hide(text: str) -> tuple[str, list[str]]:
     spans: list[str] = []
 
     def replace(found: re.Match[str]) -> str:
-        if not found["opaque"]:
-            return "\\" + found[0]
         spans.append(found[0])
         return f"[{len(spans) - 1}]"
 
-    return _HIDE.sub(replace, text), spans
+    return _OPAQUE.sub(replace, text), spans
 
 
 def _show(text: str, spans: list[str]) -> str:
     text = re.sub("  +", " ", text)  # A word that has no translation leaves its space behind.
-    return _SHOW.sub(lambda found: spans[int(found[2])] if found[2] else found[1] or "", text)
+    return _SUPERBLANK.sub(lambda found: spans[int(found[1])], text)
 
 
 def _keep_initial(source: str, translation: str) -> str:
-    """Apertium takes every input for the start of a sentence, and gives it a capital."""
-    first = _LETTER.search(source)
-    if first and first[0].islower():
-        return _LETTER.sub(lambda letter: letter[0].lower(), translation, count=1)
+    """Apertium takes every input for the start of a sentence, and capitalises the first word that it knows."""
+    old, new = _LETTERS.findall(source), _LETTERS.findall(translation)
+    first = next((found for found in _LETTERS.finditer(translation) if found[0] not in old), None)
+    if first is None or (len(first[0]) > 1 and first[0].isupper()):
+        return translation
+    opens = first[0] == new[0]
+    if (old and old[0][0].islower()) or (not opens and all(word in new for word in old if word[0].isupper())):
+        at = first.start()
+        return translation[:at] + translation[at].lower() + translation[at + 1 :]
     return translation

@@ -1,6 +1,6 @@
 """The paper's method (its section 3): patches that come from a black-box engine alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from fairseq_ape.fmr.drafts import Draft, fits
 from fairseq_ape.fmr.proposals import Proposal, occurrences, trim
@@ -40,6 +40,22 @@ def without_reference(query: Query, start: Draft) -> Draft:
         if fits(patch, patches):
             patches.append(patch)
     return Draft.of(query, 0, patches)
+
+
+def for_unknown_words(query: Query, draft: Draft, is_unknown: Callable[[str], bool]) -> Draft:
+    """The draft, with the engine's patches in place of its own where the memory could only guess."""
+    gaps = query.match.gaps
+    patches: list[Proposal] = []
+    for patch in operators(query) if draft.rank == 0 else ():
+        new = query.words[gaps[patch.first].new_start : gaps[patch.last].new_end]
+        if patch.first == patch.last and any(map(is_unknown, new)) and fits(patch, patches):
+            patches.append(patch)
+    if not patches:
+        return draft
+    replaced = {patch.first for patch in patches}
+    return Draft.of(
+        query, 0, patches + [p for p in draft.patches if p.first not in replaced and fits(p, patches)]
+    )
 
 
 def _swaps(query: Query) -> Iterator[tuple[int, Proposal]]:

@@ -1,7 +1,7 @@
 """Make a memory, or add to one."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -36,12 +36,12 @@ def build(
         about: dict = (
             store.read("about") if before else {"langs": langs, "trained_on": 0, "with_engine": False}
         )
-        store.add((source, target) for source, target in pairs if source.strip() and target.strip())
+        store.add(_usable(pairs, path))
         total = len(store)
         if not total:
             raise InputError(f"{path}: no entry with both a source and a target was given")
         log.info("%s: %d new entries, %d in all", path, total - before, total)
-        evidence = _index(store, before, about) if total > before else None
+        evidence = _index(store, before) if total > before else None
         if retrain or total >= GROWTH * about["trained_on"] or (engine and not about["with_engine"]):
             if about["with_engine"] and not engine and not retrain:
                 log.info("The selector was trained with an engine and is kept. Give --engine to renew it")
@@ -63,14 +63,25 @@ def languages(path: str | Path, wanted: tuple[str, str] | None) -> tuple[str, st
     return wanted or (source, target)
 
 
-def _index(store: Store, before: int, about: dict) -> Evidence:
-    about["characters"] = about.get("characters", 0) + sum(len(s) + len(t) for s, t in store.pairs(before))
-    if about["characters"] > MAX_CHARACTERS:
-        raise InputError(f"{store.path}: a memory holds at most {MAX_CHARACTERS:,} characters. Split it")
+def _usable(pairs: Iterable[tuple[str, str]], path: str | Path) -> Iterator[tuple[str, str]]:
+    characters = 0
+    for source, target in pairs:
+        characters += len(source) + len(target)
+        _check_size(characters, path)
+        if source.strip() and target.strip():
+            yield source, target
+
+
+def _check_size(characters: int, path: str | Path) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(f"{path}: a memory holds at most {MAX_CHARACTERS:,} characters. Split it")
+
+
+def _index(store: Store, before: int) -> Evidence:
+    _check_size(store.characters(), store.path)
     corpus = load_evidence(store).corpus if before else Corpus.empty()
     evidence = Evidence.gather(corpus.extended(store.pairs(before)))
     save_evidence(store, evidence)
-    store.write("about", about)
     return evidence
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from fairseq_ape.fmr.concordance import Concordance, sort_suffixes
 from fairseq_ape.fmr.corpus import Corpus
 from fairseq_ape.fmr.lexicon import Lexicon
-from fairseq_ape.fmr.tokens import fold, is_prose
+from fairseq_ape.fmr.tokens import fold, is_code, is_prose
 from fairseq_ape.fmr.vocabulary import BOUNDARY
 
 FUNCTION_WORDS = 30
@@ -62,6 +62,15 @@ class Evidence:
     @cached_property
     def is_function_word(self) -> np.ndarray:
         return np.isin(self.corpus.vocabulary.folds, self.corpus.vocabulary.ids(self.function_words))
+
+    def is_unknown(self, word: str) -> bool:
+        """Whether a source word needs translating, and the memory has never seen it."""
+        number = self.corpus.vocabulary.id(fold(word))
+        return (
+            is_prose(word)
+            and not is_code(word)
+            and self.sources.first[number] == self.sources.first[number + 1]
+        )
 
     def inflections(self, word: str) -> list[str]:
         """The commonest target words that differ from this one only in their last letters."""

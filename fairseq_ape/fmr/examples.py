@@ -13,7 +13,7 @@ from fairseq_ape.fmr.features import Case
 from fairseq_ape.fmr.query import Entries, Query, Words, consult
 
 THRESHOLD = 50.0
-MAX_QUERIES, MAX_PATCHES = 8000, 1_300_000
+MAX_QUERIES, MAX_PATCHES = 8000, 1_100_000
 FOLDS, MAX_FOLD, BATCH = 10, 20_000, 500
 WITHOUT_ENGINE = 4  # One query in this many does without the engine, as a later repair may.
 

@@ -11,12 +11,12 @@ from fairseq_ape.fmr.profiles import Tables, profile_patches
 from fairseq_ape.fmr.query import Query, Words
 from fairseq_ape.fmr.support import SUPPORT
 from fairseq_ape.fmr.tokens import (
-    NUMBER_CLASS,
     ending,
     fold,
     has_access_key,
     is_capitalised,
     is_literal,
+    spelling,
     stem,
 )
 from fairseq_ape.fmr.vocabulary import BOUNDARY, MARKUP, NUMBER
@@ -108,14 +108,8 @@ def _looks(word: str) -> tuple[int, int, int]:
 
 
 def _same_spelling(rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
-    """Case aside. Codes are the same if their digits are, as in 2,5 and 2.5."""
     numbers: dict[str, int] = {}
     left, right = (
-        [numbers.setdefault(_spelling(word), len(numbers)) for word in side] for side in (rows, columns)
+        [numbers.setdefault(spelling(word), len(numbers)) for word in side] for side in (rows, columns)
     )
     return np.equal.outer(left, right)
-
-
-@lru_cache(maxsize=100_000)
-def _spelling(word: str) -> str:
-    return "".join(filter(str.isdigit, word)) if fold(word) == NUMBER_CLASS else word.lower()

@@ -8,7 +8,7 @@ import numpy as np
 from fairseq_ape.fmr.comparison import Comparison, Gap
 from fairseq_ape.fmr.phrases import SHAPES, Phrase, Window
 from fairseq_ape.fmr.query import MAX_GAPS, Query, Words, windows
-from fairseq_ape.fmr.tokens import carry_over, is_literal, is_prose
+from fairseq_ape.fmr.tokens import carry_over, is_literal, is_prose, spelling
 
 # What speaks for a patch. Each is the greatest value that any proposal of it gave, but `votes` is a sum.
 CLAIMS = (
@@ -180,14 +180,22 @@ def carried(query: Query, match: Comparison, gap: Gap) -> Iterator[tuple[int, st
     """Where one word replaces another that the translator carried over: its position, and the new form."""
     if gap.old_size == gap.new_size == 1:
         old, new = match.source[gap.old_start], query.words[gap.new_start]
-        same = [position for position, word in enumerate(match.target) if word == old]
         linked = match.links[gap.old_start]
-        if len(same) == match.source.count(old) and not set(same) & set(linked):
-            linked = [same[match.source[: gap.old_start].count(old)]]
+        for form in (
+            str,
+            spelling,
+        ):  # Where the counts agree, the nth copy in the source is the nth in the target.
+            sources, targets = (
+                [at for at, word in enumerate(side) if form(word) == form(old)]
+                for side in (match.source, match.target)
+            )
+            if len(sources) == len(targets):
+                linked = [at for at in linked if at in targets] or [targets[sources.index(gap.old_start)]]
+                break
         for position in linked:
             word = match.target[position]
-            if (word == old or is_literal(word)) and (form := carry_over(old, word, new)):
-                yield position, form
+            if (word == old or is_literal(word)) and (result := carry_over(old, word, new)):
+                yield position, result
 
 
 def occurrences(phrase: Words, words: list[str]) -> list[int]:

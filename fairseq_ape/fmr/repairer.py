@@ -28,7 +28,7 @@ class Repairer:
 
     @property
     def anchored(self) -> bool:
-        return self.paper or self.selector is None
+        return self.paper or not (self.selector and self.selector.knows_engine)
 
     def repair(self, queries: Sequence[Query]) -> list[Repair]:
         if self.engine:
@@ -41,9 +41,12 @@ class Repairer:
             drafts = blackbox.combinations(query)[:MAX_LISTED]
             return replace(repair, candidates=tuple(self._render(query, draft).text for draft in drafts))
         if self.selector and query.match.gaps:
-            return render(
-                self.evidence, self.entries, query, *self.selector.choose(Case(self.evidence, query))
-            )
+            seen = replace(query, translations={}) if self.anchored else query
+            draft, confidence = self.selector.choose(Case(self.evidence, seen))
+            if self.anchored and query.translations:
+                helped = blackbox.for_unknown_words(query, draft, self.evidence.is_unknown)
+                draft = harmless(query, [draft, helped])[-1]
+            return render(self.evidence, self.entries, query, draft, confidence)
         ruled = by_rule(query)
         return self._render(query, harmless(query, [ruled, blackbox.without_reference(query, ruled)])[-1])
 

@@ -20,6 +20,7 @@ MARGIN = 0.1  # By how much a draft must outrank the repair by rule.
 class Selector:
     """Gradient-boosted trees for each step: rate the patches, rank the drafts, touch up the winner."""
 
+    knows_engine: bool  # Whether it was trained with an engine's patches.
     draft_model: "Booster"
     seam_model: "Booster"
     accuracy_model: "Booster"
@@ -35,16 +36,18 @@ class Selector:
             draft = options.apply(predict(self.seam_model, options.features))
         return draft, float(predict(self.accuracy_model, features[best : best + 1])[0].clip(0, 0.99))
 
-    def to_json(self) -> list[str]:
+    def to_json(self) -> dict:
         models = self.draft_model, self.seam_model, self.accuracy_model, *self.patch_models
-        return [model.model_to_string() for model in models]
+        return {"knows_engine": self.knows_engine, "models": [model.model_to_string() for model in models]}
 
     @classmethod
-    def from_json(cls, texts: list[str]) -> "Selector":
+    def from_json(cls, stored: dict) -> "Selector":
         from lightgbm import Booster
 
-        draft_model, seam_model, accuracy_model, *patch_models = (Booster(model_str=text) for text in texts)
-        return cls(draft_model, seam_model, accuracy_model, patch_models)
+        draft_model, seam_model, accuracy_model, *patch_models = (
+            Booster(model_str=text) for text in stored["models"]
+        )
+        return cls(stored["knows_engine"], draft_model, seam_model, accuracy_model, patch_models)
 
 
 def savings(models: Sequence["Booster"], features: Sequence[np.ndarray]) -> list[np.ndarray]:

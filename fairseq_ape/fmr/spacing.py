@@ -35,8 +35,8 @@ class Spacing:
         number = self._evidence.corpus.vocabulary.id
         if left.startswith("opening") or right.startswith("closing"):
             return "" if any(gap == "" for gap in self._seen.values()) or hugs_left.any() else " "
-        if (left == words[0] and hugs_right[number(left)]) or (
-            right == words[1] and hugs_left[number(right)]
+        if (left != _WORD and hugs_right[number(words[0])]) or (
+            right != _WORD and hugs_left[number(words[1])]
         ):
             return ""
         return "" if "unspaced" in kinds else " "
@@ -55,6 +55,8 @@ def shapes(words: Sequence[str]) -> list[str]:
             result.append("closing tag" if word[1] == "/" else "opening tag")
         elif word in ("%<", "%>"):
             result.append("opening %" if word == "%<" else "closing %")
-        else:
-            result.append(word if len(word) == 1 and not word.isalnum() else _WORD)
+        elif len(word) > 1 or word.isalnum():
+            result.append(_WORD)
+        else:  # The full stop of a sentence is not the dot of ".profile".
+            result.append(f"final {word}" if position == len(words) - 1 else word)
     return result

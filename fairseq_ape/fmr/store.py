@@ -76,6 +76,9 @@ class Store:
         for first in range(start, total, 1000):
             yield from self._entries(first, min(1000, total - first))
 
+    def characters(self) -> int:
+        return self._ask("SELECT total(length(source) + length(target)) FROM entries")[0][0]
+
     def find(self, source: str) -> int | None:
         """The first entry with just this source."""
         [(number,)] = self._ask("SELECT min(id) FROM entries WHERE source_hash = ?", _hash(source))
@@ -84,7 +87,7 @@ class Store:
     def read(self, name: str) -> Any:
         rows = self._ask("SELECT type, crc, data FROM parts WHERE name = ?", name)
         kind, crc, data = rows[0] if rows else (None, None, None)
-        if not isinstance(data, bytes) or zlib.crc32(data) != crc or kind not in (*_DTYPES, "json"):
+        if not isinstance(data, bytes) or kind not in (*_DTYPES, "json") or _checksum(kind, data) != crc:
             raise self._damaged(f"its {name} fails its checksum")
         return json.loads(zlib.decompress(data)) if kind == "json" else np.frombuffer(bytearray(data), kind)
 
@@ -94,7 +97,7 @@ class Store:
         else:
             kind, data = "json", zlib.compress(json.dumps(value).encode())
         self._connection.execute(
-            "REPLACE INTO parts VALUES (?, ?, ?, ?)", (name, kind, zlib.crc32(data), data)
+            "REPLACE INTO parts VALUES (?, ?, ?, ?)", (name, kind, _checksum(kind, data), data)
         )
 
     def add(self, pairs: Iterable[tuple[str, str]]) -> None:
@@ -154,6 +157,10 @@ def revise(path: str | Path) -> Iterator[Store]:
             raise
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _checksum(kind: str, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(kind.encode()))
 
 
 def _hash(text: str) -> int:

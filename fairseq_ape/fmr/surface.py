@@ -9,7 +9,7 @@ from fairseq_ape.fmr.evidence import Evidence
 from fairseq_ape.fmr.query import Entries, Query
 from fairseq_ape.fmr.result import Match, Mismatch, Patch, Repair
 from fairseq_ape.fmr.spacing import Spacing, shapes
-from fairseq_ape.fmr.tokens import is_capitalised, is_code, locate, tokenize, with_initial
+from fairseq_ape.fmr.tokens import is_capitalised, is_code, is_prose, locate, tokenize, with_initial
 
 
 def render(evidence: Evidence, entries: Entries, query: Query, draft: Draft, confidence: float) -> Repair:
@@ -19,6 +19,10 @@ def render(evidence: Evidence, entries: Entries, query: Query, draft: Draft, con
     base_source, base_target = entries[base.entry]
     stored = tokenize(match.target)
     words = _with_initial_case(query, stored, draft.words)
+    if (starts := _sentence_starts(query.words)) and all(is_capitalised(query.words[at]) for at in starts):
+        for at in _sentence_starts(words):
+            if draft.origins[at] and not is_code(words[at]) and words[at] not in query.words:
+                words[at] = with_initial(words[at], upper=True)
     patches = list(_outer_spaces(query.text, match))
     if words != stored:
         spacing = Spacing(evidence, [match.target, base_target, query.text])
@@ -61,6 +65,11 @@ def _with_initial_case(query: Query, stored: list[str], words: list[str]) -> lis
     elif upper:
         words[at] = with_initial(words[at], upper=True)
     return words
+
+
+def _sentence_starts(words: list[str]) -> list[int]:
+    """The positions of the words that start a second or later sentence."""
+    return [at for at in range(1, len(words)) if words[at - 1] in (".", "?", "!") and is_prose(words[at])]
 
 
 def _initial(words: list[str]) -> str:

@@ -28,6 +28,7 @@ _WORD = regex.compile(
     )
 )
 _PIECE = regex.compile(r"\d+|[^\W\d_]+|.", regex.DOTALL)
+_LETTER = regex.compile(r"\p{L}")
 _ACCESS_KEYS = str.maketrans("", "", "_~&")
 
 
@@ -61,6 +62,12 @@ def ending(word: str) -> str:
     return form if len(form) <= 3 or is_literal(word) else f"-{form[-2:]}"
 
 
+@lru_cache(maxsize=100_000)
+def spelling(word: str) -> str:
+    """The form that survives being carried over: no case, and of 2,5 or 2006/12/EC only the digits."""
+    return "".join(filter(str.isdigit, word)) if fold(word) == NUMBER_CLASS else word.lower()
+
+
 def is_literal(word: str) -> bool:
     """Whether a word is a number, code, tag or placeholder, which translators carry over."""
     return fold(word)[0] == " "
@@ -86,6 +93,12 @@ def carry_over(old_source: str, old_target: str, new_source: str) -> str | None:
         return new_source
     if old_source == new_source:
         return old_target
+    if (
+        new_source.isdigit()
+        and spelling(old_source) == spelling(old_target)
+        and not _LETTER.search(old_target)
+    ):
+        return new_source
     old, new, target = map(_PIECE.findall, (old_source, new_source, old_target))
     if len(old) != len(new) or MARKUP_CLASS in (fold(old_source), fold(new_source)):
         return None

@@ -76,7 +76,9 @@ def train(
     ]
     accuracy_model = _fit(np.concatenate(features), 1 - np.concatenate(edits) / lengths, 60)
     seam_model = _fit_seams(examples, [each[choice] for each, choice in zip(drafts, picks, strict=True)])
-    return Selector(_fit_drafts(features, losses), seam_model, accuracy_model, patch_models)
+    return Selector(
+        engine is not None, _fit_drafts(features, losses), seam_model, accuracy_model, patch_models
+    )
 
 
 def _fit_patches(examples: Sequence[Example]) -> lightgbm.Booster:
