@@ -33,8 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_ape.metrics.comparison import compare
-    from fairseq_ape.metrics.segments import read_segments
     from fairseq_ape.metrics.words import SegmentTooLong
+    from fairseq_ape.report.segments import read_segments
     from fairseq_ape.report.table import Labels, format_table
 
     gc.freeze()  # Else the collector walks all of numba again and again, for a tenth of the time.

@@ -11,13 +11,22 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.metrics.bleu import BLEU
 from fairseq_ape.metrics.bootstrap import RESAMPLES, SEED, UNITS, interval, p_value, resample
 from fairseq_ape.metrics.metric import EDITS, LENGTH
-from fairseq_ape.metrics.segments import Segment
 from fairseq_ape.metrics.ter import BY_TYPE, EDIT_TYPES, TER
 from fairseq_ape.metrics.tokenizers import choose_tokenizer, tokenize
 from fairseq_ape.metrics.wer import WER
 from fairseq_ape.metrics.words import SegmentTooLong, Words
 
 METRICS = {metric.name: metric for metric in (TER, BLEU, WER)}
+
+
+@dataclass(slots=True)
+class Segment:
+    """`source` is only shown. Not frozen, which would slow the scoring of large files."""
+
+    hypothesis: str
+    references: Sequence[str]
+    baseline: str | None = None
+    source: str | None = None
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ import jinja2
 import numpy as np
 
 from fairseq_ape.formats.output import open_output
-from fairseq_ape.metrics.comparison import METRICS, Comparison, compare
+from fairseq_ape.metrics.comparison import METRICS, Comparison, Segment, compare
 from fairseq_ape.metrics.metric import EDITS, LENGTH
-from fairseq_ape.metrics.segments import Segment
 from fairseq_ape.metrics.ter import TER
 from fairseq_ape.report.diff import word_diff
 from fairseq_ape.report.table import Labels

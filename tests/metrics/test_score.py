@@ -13,8 +13,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from fairseq_ape.cli import main
 from fairseq_ape.metrics.bleu import BLEU
 from fairseq_ape.metrics.bootstrap import UNITS
-from fairseq_ape.metrics.comparison import compare
-from fairseq_ape.metrics.segments import Segment
+from fairseq_ape.metrics.comparison import Segment, compare
 from fairseq_ape.metrics.tokenizers import tokenize
 
 sentences = st.lists(st.sampled_from("abc"), max_size=9).map(" ".join)

@@ -1,22 +1,12 @@
-"""What is scored: an output beside its references and its baseline."""
+"""Reading what is scored: an output beside its references and its baseline."""
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.lines import read_parallel
-
-
-@dataclass(slots=True)
-class Segment:
-    """`source` is only shown. Not frozen, which would slow the scoring of large files."""
-
-    hypothesis: str
-    references: Sequence[str]
-    baseline: str | None = None
-    source: str | None = None
+from fairseq_ape.metrics.comparison import Segment
 
 
 def read_segments(
