@@ -86,7 +86,7 @@ def _show(text: str, spans: list[str]) -> str:
 
 
 def _keep_initial(source: str, translation: str) -> str:
-    """Apertium takes every input for the start of a sentence, and capitalises the first word that it knows."""
+    """Apertium takes every input for a sentence, and capitalises the first word that it knows."""
     old, new = _LETTERS.findall(source), _LETTERS.findall(translation)
     first = next((found for found in _LETTERS.finditer(translation) if found[0] not in old), None)
     if first is None or (len(first[0]) > 1 and first[0].isupper()):

@@ -8,7 +8,7 @@ import numpy as np
 
 from fairseq_ape.fmr.comparison import Gap
 from fairseq_ape.fmr.proposals import Proposal, carried
-from fairseq_ape.fmr.query import Query
+from fairseq_ape.fmr.query import Query, Words
 from fairseq_ape.fmr.tokens import is_code
 from fairseq_ape.formats.protected import TAG, survives
 
@@ -74,7 +74,7 @@ def by_rule(query: Query) -> Draft:
     patches: list[Proposal] = []
     for number, gap in enumerate(match.gaps):
         old = match.source[gap.old_start : gap.old_end]
-        changes = [
+        changes: list[tuple[int, Words]] = [
             (at, (word,)) for at, word in carried(query, match, gap) if is_code(old[0]) and is_code(word)
         ]
         if not gap.new_size and all(map(_TAG.fullmatch, old)):

@@ -87,7 +87,11 @@ class Store:
     def read(self, name: str) -> Any:
         rows = self._ask("SELECT type, crc, data FROM parts WHERE name = ?", name)
         kind, crc, data = rows[0] if rows else (None, None, None)
-        if not isinstance(data, bytes) or kind not in (*_DTYPES, "json") or _checksum(kind, data) != crc:
+        if (
+            not isinstance(data, bytes)
+            or kind not in (*_DTYPES, "json")
+            or _checksum(name, kind, data) != crc
+        ):
             raise self._damaged(f"its {name} fails its checksum")
         return json.loads(zlib.decompress(data)) if kind == "json" else np.frombuffer(bytearray(data), kind)
 
@@ -97,7 +101,7 @@ class Store:
         else:
             kind, data = "json", zlib.compress(json.dumps(value).encode())
         self._connection.execute(
-            "REPLACE INTO parts VALUES (?, ?, ?, ?)", (name, kind, _checksum(kind, data), data)
+            "REPLACE INTO parts VALUES (?, ?, ?, ?)", (name, kind, _checksum(name, kind, data), data)
         )
 
     def add(self, pairs: Iterable[tuple[str, str]]) -> None:
@@ -159,8 +163,8 @@ def revise(path: str | Path) -> Iterator[Store]:
             draft.unlink(missing_ok=True)
 
 
-def _checksum(kind: str, data: bytes) -> int:
-    return zlib.crc32(data, zlib.crc32(kind.encode()))
+def _checksum(name: str, kind: str, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(f"{name} {kind}".encode()))
 
 
 def _hash(text: str) -> int:

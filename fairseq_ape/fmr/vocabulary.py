@@ -13,6 +13,10 @@ _RESERVED = [" boundary", " unknown", NUMBER_CLASS, MARKUP_CLASS]
 class Vocabulary:
     """`folds`, `stems` and `endings` map the id of a word to the ids of those forms."""
 
+    folds: np.ndarray
+    stems: np.ndarray
+    endings: np.ndarray
+
     def __init__(self, words: Iterable[str] = _RESERVED, forms: np.ndarray | None = None) -> None:
         self.words = list(words)
         self.forms = np.tile(np.arange(len(_RESERVED), dtype=np.int32), 3) if forms is None else forms

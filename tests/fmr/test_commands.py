@@ -11,7 +11,8 @@ from fairseq_ape.formats.pairs import read_pairs
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 XLIFF = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
-<file original="a" datatype="plaintext" source-language="en-GB" target-language="es-ES"><body>{}</body></file></xliff>"""
+<file original="a" datatype="plaintext" source-language="en-GB" target-language="es-ES">
+<body>{}</body></file></xliff>"""
 
 
 @pytest.fixture(autouse=True)
