@@ -28,14 +28,9 @@ def memory_path(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def model_path():
-    return ROOT / "tests/fixtures/model-1"
-
-
-@pytest.fixture(scope="session")
-def sample():
+def raw_mt(sample):
     """(source, MT) pairs of the kind that the model has learnt to correct."""
-    sides = ((ROOT / f"examples/sample/dev.{side}").read_text("utf-8").splitlines() for side in ("src", "mt"))
+    sides = ((sample / f"dev.{side}").read_text("utf-8").splitlines() for side in ("src", "mt"))
     return list(zip(*sides, strict=True))[:32]
 
 
@@ -64,9 +59,9 @@ def start_server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server(start_server, model_path, memory_path):
+def server(start_server, stored_model, memory_path):
     with start_server(
-        "--model", model_path, "--memory", memory_path, "--engine", "apertium:eng-spa"
+        "--model", stored_model, "--memory", memory_path, "--engine", "apertium:eng-spa"
     ) as running:
         yield running
 

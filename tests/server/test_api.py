@@ -30,8 +30,8 @@ def locked(locked_server):
 
 
 @pytest.fixture(scope="module")
-def editor(model_path):
-    return PostEditor(model_path)
+def editor(stored_model):
+    return PostEditor(stored_model)
 
 
 def edit(client, pairs):
@@ -39,9 +39,9 @@ def edit(client, pairs):
     return answer.json()["segments"]
 
 
-def test_edit_answers_as_the_library_does(client, editor, sample):
-    expected = [(each.text, each.changed) for each in editor.edit_all(sample)]
-    assert [(each["text"], each["changed"]) for each in edit(client, sample)] == expected
+def test_edit_answers_as_the_library_does(client, editor, raw_mt):
+    expected = [(each.text, each.changed) for each in editor.edit_all(raw_mt)]
+    assert [(each["text"], each["changed"]) for each in edit(client, raw_mt)] == expected
     assert any(changed for _, changed in expected)
 
 
@@ -68,8 +68,8 @@ def test_libretranslatepy_works(server, locked_server, editor, monkeypatch):
     assert LibreTranslateAPI(locked_server.url, "s3cret").translate(NEAR, "auto", "es") == REPAIRED
 
 
-def test_only_the_engines_output_is_post_edited(editor, memory_path, sample, tmp_path):
-    source, mt = next(pair for pair in sample if editor.edit(*pair) != pair[1] and "%" not in pair[0])
+def test_only_the_engines_output_is_post_edited(editor, memory_path, raw_mt, tmp_path):
+    source, mt = next(pair for pair in raw_mt if editor.edit(*pair) != pair[1] and "%" not in pair[0])
     (tmp_path / "mt").write_text(f"{mt}\n", "utf-8")
     engine = open_engine(f"command:cat {tmp_path / 'mt'}")
     memory = TranslationMemory(memory_path)
@@ -106,13 +106,13 @@ def test_lists_and_lines_keep_their_shape(client):
     }
 
 
-def test_sixteen_clients_get_the_answers_of_one(server, sample):
+def test_sixteen_clients_get_the_answers_of_one(server, raw_mt):
     def ask(number):
         with httpx.Client(base_url=server.url, trust_env=False, timeout=120) as client:
             texts = [NEAR.replace("777", f"7{number}1"), f"I have {number} black cats."]
             translated = client.post("/translate", json={**QUERY, "q": texts}).json()["translatedText"]
             assert all(str(number) in text for text in translated)
-            return translated, edit(client, sample[number::16])
+            return translated, edit(client, raw_mt[number::16])
 
     with ThreadPoolExecutor(16) as pool:
         together = list(pool.map(ask, range(16)))

@@ -44,16 +44,16 @@ def test_the_page_translates_with_nothing_from_elsewhere(page, server):
     assert all(url.startswith(server.url) for url in requests) and not errors
 
 
-def test_the_page_post_edits(page, server, sample):
+def test_the_page_post_edits(page, server, raw_mt):
     page.goto(server.url)
     page.click("fieldset >> text=Post-edit")
-    page.fill("[name=source]", "\n".join(source for source, _ in sample))
+    page.fill("[name=source]", "\n".join(source for source, _ in raw_mt))
     page.fill("[name=mt]", "one line")
     page.click("button")
     expect(page.locator("#error")).to_contain_text("must match")
-    page.fill("[name=mt]", "\n".join(mt for _, mt in sample))
+    page.fill("[name=mt]", "\n".join(mt for _, mt in raw_mt))
     page.click("button")
-    expect(page.locator("#results li")).to_have_count(len(sample))
+    expect(page.locator("#results li")).to_have_count(len(raw_mt))
     assert page.locator("#results li:has(.badge.good):has(ins, del)").count()
     expect(page.locator("#error")).to_be_hidden()
 
