@@ -45,25 +45,16 @@ def render(evidence: Evidence, entries: Entries, query: Query, draft: Draft, con
 def _with_initial_case(query: Query, stored: list[str], words: list[str]) -> list[str]:
     """The target starts as the translator started it, unless the new source starts in another case."""
     new, old, target = (_initial(text) for text in (query.words, query.match.source, stored))
-    words, at = list(words), first_prose(words)
-    if at is None or is_code(words[at]):
-        return words
-    if (
-        new
-        and not is_code(new)
-        and (not target or is_code(old) or is_code(target) or is_capitalised(new) != is_capitalised(old))
-    ):
+    upper = is_capitalised(target)
+    no_guide = not target or is_code(old) or is_code(target)
+    if new and not is_code(new) and (no_guide or is_capitalised(new) != is_capitalised(old)):
         upper = is_capitalised(new)
-    else:
-        upper = is_capitalised(target)
-    if (
-        words[at].lower() == target.lower()
-        and upper == is_capitalised(target)
-        and words[at][1:] == target[1:]
-    ):
-        words[at] = target
-    elif upper:
-        words[at] = with_initial(words[at], upper=True)
+    words = list(words)
+    if (at := first_prose(words)) is not None:
+        if words[at] == with_initial(target, upper=False) and upper == is_capitalised(target):
+            words[at] = target
+        elif upper and not is_code(words[at]):
+            words[at] = with_initial(words[at], upper=True)
     return words
 
 

@@ -44,6 +44,7 @@ def one(memory, source, *args):
         ),
         ("Open the red valve", "Abra la válvula roja", "open the red valve", "abra la válvula roja"),
         ("Wait 5 seconds.", "Espere 5 segundos.", "  Wait 6 seconds.\n", "  Espere 6 segundos.\n"),
+        ("Read_only is 0 here", "Read_only vale 0 aquí", "Read_only is 1 here", "Read_only vale 1 aquí"),
         ("Delete 3 old files", "删除3个旧文件", "Delete 12 old files", "删除12个旧文件"),
     ],
 )
