@@ -44,6 +44,7 @@ setup(
             "mypy",
             "playwright",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "translate-toolkit",
         ],

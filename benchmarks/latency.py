@@ -1,7 +1,6 @@
 """One segment at a time, as a CAT tool asks: through the Python API and through the server.
 
-FAIRSEQ_APE_MODEL names a model folder trained on en-de-smt. FAIRSEQ_APE_MEMORY names a memory of
-software-en-es, which is built there if it is missing.
+FAIRSEQ_APE_MEMORY names a memory of software-en-es, which is built there if it is missing.
 """
 
 import json
@@ -16,7 +15,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from benchmarks.measure import FAIRSEQ_APE, Row
+from benchmarks.measure import FAIRSEQ_APE, Row, en_de_model
 from fairseq_ape.formats.lines import read_lines, read_parallel
 
 SEGMENTS = 300
@@ -26,15 +25,13 @@ Post = Callable[[str, object], object]
 def measure(data: Path) -> Iterator[Row]:
     from fairseq_ape import PostEditor, TranslationMemory
 
-    if model := os.environ.get("FAIRSEQ_APE_MODEL"):
-        pairs = list(read_parallel(data / "ape/en-de-smt/dev.src", data / "ape/en-de-smt/dev.mt"))
-        editor = PostEditor(model)
-        yield _latency("edit one segment, Python", lambda pair: editor.edit(*pair), pairs)
-        with _server("--model", model) as post:
-            bodies = [{"segments": [{"source": source, "mt": mt}]} for source, mt in pairs]
-            yield _latency("edit one segment, server", lambda body: post("/edit", body), bodies)
-    else:
-        yield Row("edit one segment", "not measured: set FAIRSEQ_APE_MODEL")
+    model = str(en_de_model(data))
+    pairs = list(read_parallel(data / "ape/en-de-smt/dev.src", data / "ape/en-de-smt/dev.mt"))
+    editor = PostEditor(model)
+    yield _latency("edit one segment, Python", lambda pair: editor.edit(*pair), pairs)
+    with _server("--model", model) as post:
+        bodies = [{"segments": [{"source": source, "mt": mt}]} for source, mt in pairs]
+        yield _latency("edit one segment, server", lambda body: post("/edit", body), bodies)
 
     corpus = data / "tm/software-en-es"
     sources = list(read_lines(corpus / "dev.en"))

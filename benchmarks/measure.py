@@ -1,10 +1,12 @@
 """What the benchmarks share: a row of the table, and the clocks."""
 
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 FAIRSEQ_APE = [sys.executable, "-m", "fairseq_ape"]
 
@@ -51,3 +53,14 @@ def run_command(*command: object) -> Usage:
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stderr[-2000:]}")
     return Usage(*map(float, done.stdout.split()))
+
+
+def en_de_model(data: Path) -> Path:
+    """The model folder named by FAIRSEQ_APE_MODEL, or else one trained on en-de-smt and kept under work/."""
+    model = Path(
+        os.environ.get("FAIRSEQ_APE_MODEL", Path(__file__).parents[1] / "work/benchmark-model")
+    ).resolve()
+    if not model.exists():
+        splits = f"--train={data}/ape/en-de-smt/train", f"--valid={data}/ape/en-de-smt/dev"
+        run_command(*FAIRSEQ_APE, "train", *splits, "--out", model, "--minutes", 10)
+    return model

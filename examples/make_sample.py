@@ -1,4 +1,4 @@
-"""Write the sample triplets. They are synthetic: model-written templates, and an engine that is only imagined.
+"""Write the sample triplets. They are synthetic: model-written templates, and an imagined engine.
 
 The "engine" makes the same few mistakes again and again, as real ones do: a wrong term, a wrong article, a
 dropped word, a verb in the wrong place. Whether "Rahmen" is wrong depends on the source.

@@ -12,6 +12,5 @@ for name, path in [("MT_Baseline", f"{prefix}.mt"), *((Path(path).stem, path) fo
     rows = read_parallel(path, f"{prefix}.pe", f"{prefix}.mt")
     result = compare(Segment(hypothesis, (reference,), mt) for hypothesis, reference, mt in rows)
     scores, precision = result.system.scores, result.changes.precision
-    print(
-        f"| {name} | {scores['ter']:.2f} | {scores['bleu']:.2f} | {'' if precision is None else f'{precision:.2f}'} |"
-    )
+    share = "" if precision is None else f"{precision:.2f}"
+    print(f"| {name} | {scores['ter']:.2f} | {scores['bleu']:.2f} | {share} |")

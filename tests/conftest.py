@@ -1,8 +1,14 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parents[1]
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # The networks in tests are too small to gain from threads.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,3 +20,34 @@ def real_data():
     if not os.environ.get("FAIRSEQ_APE_DATA"):
         pytest.skip("FAIRSEQ_APE_DATA is not set")
     return Path(os.environ["FAIRSEQ_APE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The folder of synthetic triplets: train, dev and test."""
+    return ROOT / "examples" / "sample"
+
+
+@pytest.fixture(scope="session")
+def stored_model():
+    """A small model folder of format 1, trained on the sample. Every release must open it as it is."""
+    return ROOT / "tests" / "fixtures" / "model-1"
+
+
+@pytest.fixture(scope="session")
+def vocabulary(stored_model):
+    from fairseq_ape.nn.vocabulary import Vocabulary
+
+    return Vocabulary.load(stored_model)
+
+
+@pytest.fixture(scope="session")
+def shell():
+    """Run an installed command to its end, and check its status unless that is None."""
+
+    def run(*command, status=0, **options):
+        done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
+        assert status is None or done.returncode == status, done.stdout[-2000:] + done.stderr[-4000:]
+        return done
+
+    return run

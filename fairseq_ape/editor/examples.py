@@ -46,8 +46,8 @@ def divide(
     different = list({(triplet.src, triplet.mt): triplet for triplet in everything}.values())
     if len(different) < MIN_TRAIN + MIN_VALID:
         raise InputError(
-            f"training needs at least {MIN_TRAIN + MIN_VALID} different triplets, and there are {len(different)}. "
-            "Expect gains from a few thousand"
+            f"training needs at least {MIN_TRAIN + MIN_VALID} different triplets, "
+            f"and there are {len(different)}. Expect gains from a few thousand"
         )
     held = random.Random(0).sample(different, max(MIN_VALID, min(1000, len(different) // 8)))
     reason = "" if valid is None else ", because the validation data repeats the training data"

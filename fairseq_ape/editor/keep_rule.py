@@ -16,7 +16,7 @@ EVIDENCE = 1.64  # Standard errors by which held-out edits must beat the raw MT:
 
 
 def tune(model: Model, candidates: Candidates, post_edits: Sequence[str]) -> Model:
-    """The model with its weights, or with none if cross-validation shows no gain. Each list starts with the MT."""
+    """The model with weights, unless cross-validation shows no gain. Each list starts with the MT."""
     tuner = Tuner(candidates, post_edits)
     is_mt = candidates.values[:, candidates.names.index(IS_MT)]
     edits = tuner.statistics[:, EDITS]

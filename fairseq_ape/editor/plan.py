@@ -16,7 +16,6 @@ from fairseq_ape.plugin.dataset import TripletDataset
 RATE = 3e-3
 MAX_PASSES, MIN_UPDATES = 40, 400  # More passes over the same triplets only overfit, whatever time is left.
 EPOCH_UPDATES = 150  # Little data is repeated, so that saving and validating do not take over.
-START_UP_SECONDS = 8
 _START = "start.pt"
 
 
@@ -42,7 +41,7 @@ class Plan:
         rounds = max(1, EPOCH_UPDATES * batch // tokens)
         mixture = "+".join(f"{name}*{count * rounds}" for name, count in repeats.items())
         updates = max(MIN_UPDATES, MAX_PASSES * tokens // batch)
-        return cls(mixture, batch, updates, max(2.0, seconds - START_UP_SECONDS), seed, start)
+        return cls(mixture, batch, updates, max(2.0, seconds), seed, start)
 
     def arguments(self) -> list[str]:
         """For a trainer that runs in the data folder."""
@@ -52,7 +51,8 @@ class Plan:
             --max-length {MAX_LENGTH} --skip-invalid-size-inputs-valid-test --vary-errors 0.6
             --optimizer fused_adamw --adam-betas (0.9,0.98) --weight-decay 0.01 --clip-norm 1 --lr {RATE}
             --no-epoch-checkpoints --save-interval-updates 1000 --keep-interval-updates 1
-            --distributed-world-size 1 --num-workers 0 --data-buffer-size 0 --log-format json --log-interval 10
+            --distributed-world-size 1 --num-workers 0 --data-buffer-size 0
+            --log-format json --log-interval 10
             """
         if math.isinf(self.seconds):
             arguments += f"""

@@ -1,8 +1,10 @@
 """The candidates for each segment: the raw MT, and those of the networks' hypotheses that do no damage."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -10,9 +12,11 @@ from fairseq_ape.editor.model import Model
 from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.nbest import Hypothesis
 from fairseq_ape.formats.protected import survives
+from fairseq_ape.metrics.tokenizers import tokenize
 from fairseq_ape.nn.inputs import join, pad
 from fairseq_ape.nn.vocabulary import EOS, Vocabulary
 from fairseq_ape.rerank.candidates import Candidates
+from fairseq_ape.rerank.ngram import NgramModel
 from fairseq_ape.search.batches import by_length
 from fairseq_ape.search.beam import BeamSearch
 from fairseq_ape.search.ensemble import Ensemble
@@ -96,7 +100,8 @@ def _propose(model: Model, drafts: Sequence[Draft]) -> list[list[Hypothesis]]:
     texts: list[dict[Output, str]] = []
     for at, draft in enumerate(drafts):
         outputs = {draft.mt: draft.mt_tokens}
-        for output in (output for direction in directions for output in direction.scores[at]):
+        found = [] if _foreign(model, draft) else [direction.scores[at] for direction in directions]
+        for output in itertools.chain.from_iterable(found):
             if text := _harmless(model.vocabulary, draft, output):
                 outputs.setdefault(text, output)
         texts.append({output: text for text, output in outputs.items()})
@@ -112,6 +117,13 @@ def _propose(model: Model, drafts: Sequence[Draft]) -> list[list[Hypothesis]]:
         return Hypothesis(text, scores | {"length": len(output)}, sum(scores.values()) / len(scores))
 
     return [[hypothesis(at, *entry) for entry in outputs.items()] for at, outputs in enumerate(texts)]
+
+
+def _foreign(model: Model, draft: Draft) -> bool:
+    """Whether the MT seems to be in another language, of which validation can have said nothing."""
+    known = cast(NgramModel, model.language_model.model)
+    words = [word for word in tokenize([draft.mt], known.tokenizer)[0].split() if word.isalpha()]
+    return len(words) >= 4 and 4 * sum(word in known.ids for word in words) <= len(words)
 
 
 def _harmless(vocabulary: Vocabulary, draft: Draft, output: Output) -> str | None:

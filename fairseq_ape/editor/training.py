@@ -63,13 +63,18 @@ def train(
     """Train, tune and save. After an interruption, the same call goes on from the last checkpoint."""
     options = options or Options()
     refuse_folder(out, MANIFEST, options.overwrite)
+    start_up = 3 + 1.5 * (
+        time.monotonic() - options.started
+    )  # The trainers import what we have just imported.
     real, held = divide(triplets, valid)
     start = Model.load(options.start) if options.start else None
     workspace = Path(out).resolve().with_name(f".{Path(out).resolve().name}.training")
     workspace.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(workspace / "lock", timeout=0):
-            model = _train(real, held, workspace / _fingerprint(real, held, start, options), start, options)
+            model = _train(
+                real, held, workspace / _fingerprint(real, held, start, options), start, options, start_up
+            )
             model.save(out)
     except Timeout:
         raise InputError(f"another process is training {out}") from None
@@ -79,7 +84,12 @@ def train(
 
 
 def _train(
-    real: list[Triplet], held: list[Triplet], work: Path, start: Model | None, options: Options
+    real: list[Triplet],
+    held: list[Triplet],
+    work: Path,
+    start: Model | None,
+    options: Options,
+    start_up: float,
 ) -> Model:
     if work.exists():
         log.info("Resuming from %s", work)
@@ -96,7 +106,7 @@ def _train(
 
     # Tuning takes its time from the budget first. It makes do with fewer segments on a slow machine.
     tuning = 4 + min(0.15 * (options.deadline - options.started), 0.06 * len(drafts))
-    seconds = options.deadline - tuning - time.monotonic()
+    seconds = options.deadline - tuning - start_up - time.monotonic()
     plans = {
         work / name: Plan.of(
             work / name, options.oversample, seconds, options.seed, start.members[number] if start else None

@@ -29,9 +29,9 @@ def is_job(path: str | Path) -> bool:
 def open_job(path: str | Path, all_targets: bool = False) -> Job:
     """Open a job for changes.
 
-    Matches and people's translations are left out of its `segments`, lest they be taken for raw MT. That
-    includes every PO entry without the fuzzy flag. `all_targets` lets them in, unless they are locked or
-    approved: it is for files whose MT is not marked as such.
+    Matches and people's translations are left out of its `segments`, lest they be taken for raw MT. In a
+    PO file with fuzzy entries, that includes all others. `all_targets` lets them in, unless they are locked
+    or approved: it is for files whose MT is not marked as such.
     """
     return PoJob(path, all_targets) if is_po(path) else XliffJob(path, all_targets)
 

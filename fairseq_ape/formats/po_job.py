@@ -4,10 +4,11 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 
 from fairseq_ape.formats.po import CHARSET, ESCAPES, MATCH_COMMENT, Entry, PoReader, PoSegment
-from fairseq_ape.formats.segments import Change, Job
+from fairseq_ape.formats.segments import Change, Job, Status
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +19,11 @@ _ESCAPED = str.maketrans({character: f"\\{letter}" for letter, character in ESCA
 class PoJob(Job[PoSegment]):
     def _read(self) -> Iterator[PoSegment]:
         self._reader = PoReader(BytesIO(self._original), self.path)
-        return iter(self._reader)
+        segments = list(self._reader)
+        if any(segment.entry.fuzzy for segment in segments):
+            return iter(segments)
+        # Where nothing is flagged, a missing flag does not tell a person's work from MT.
+        return (replace(each, status=Status.UNMARKED) if each.finished else each for each in segments)
 
     def _render(self, changes: dict[PoSegment, Change]) -> bytes:
         encoding = self._reader.encoding

@@ -10,7 +10,7 @@ GENERATED = -1
 
 @numba.njit(cache=True)
 def align_in_order(mt: np.ndarray, pe: np.ndarray) -> np.ndarray:
-    """The longest common subsequence, as an MT position for each post-edit token. Ties favour unbroken runs."""
+    """The longest common subsequence, as an MT position for each post-edit token. Ties favour runs."""
     m, n = len(mt), len(pe)
     best = np.zeros((m + 1, n + 1), np.int32)
     for i in range(m - 1, -1, -1):
@@ -52,7 +52,7 @@ def _add_moves(mt: np.ndarray, pe: np.ndarray, copies: np.ndarray) -> None:
                 ):
                     run += 1
                 if run > longest:
-                    longest, start, origin = run, j, i
+                    longest, start, origin = run, int(j), i
         if longest == 0:
             return
         for offset in range(longest):

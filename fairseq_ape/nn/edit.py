@@ -14,6 +14,7 @@ from fairseq_ape.nn.edit_encoder import REACH, EditEncoder
 from fairseq_ape.nn.embedding import SpeltEmbedding
 from fairseq_ape.nn.gru import GRU
 from fairseq_ape.nn.inputs import split
+from fairseq_ape.nn.linear import Linear, linear
 from fairseq_ape.nn.network import NEVER, Network
 from fairseq_ape.nn.pointer import first_occurrences, pointed_gain
 from fairseq_ape.nn.vocabulary import EOS, PAD, UNKNOWN, Vocabulary
@@ -58,15 +59,15 @@ class EditNetwork(Network):
         super().__init__()
         self.settings, embed, hidden = settings, settings.embed_dim, settings.hidden_dim
         self.embedding = SpeltEmbedding(vocabulary.pieces(), embed)
-        # 0 and 1: whether an input token occurs in the other input. 2 and 3: whether an output token was copied.
+        # 0 and 1: an input token is in the other input or not. 2 and 3: an output token was copied or not.
         self.flags = nn.Parameter(0.3 * torch.randn(4, embed))
         self.dropout = SequenceDropout(settings.dropout)
         self.encoder = EditEncoder(embed, hidden, settings.dropout)
         self.gru = GRU(embed + hidden, hidden)
-        self.mt_query, self.source_query = nn.Linear(hidden, hidden + PLACES), nn.Linear(2 * hidden, hidden)
-        self.readout = nn.Linear(4 * hidden, 2 * hidden)
-        self.action_query = nn.Linear(hidden, hidden + PLACES + 2)
-        self.output, self.output_bias = nn.Linear(hidden, embed), nn.Parameter(torch.zeros(len(vocabulary)))
+        self.mt_query, self.source_query = Linear(hidden, hidden + PLACES), Linear(2 * hidden, hidden)
+        self.readout = Linear(4 * hidden, 2 * hidden)
+        self.action_query = Linear(hidden, hidden + PLACES + 2)
+        self.output, self.output_bias = Linear(hidden, embed), nn.Parameter(torch.zeros(len(vocabulary)))
         with torch.no_grad():  # Start out as a copier.
             for query in (self.mt_query, self.action_query):
                 query.bias[[hidden + REACH, hidden + 3 * REACH + 1]] += 4
@@ -112,7 +113,7 @@ class EditNetwork(Network):
         """The negative log-probability of the actions that spell `target` [B, T], and the cloze loss.
 
         Attention is not fed back into the GRU, so all steps are scored at once. The cloze loss asks for the
-        words that word dropout hid: otherwise only the few generated tokens would teach the vocabulary softmax.
+        words that word dropout hid. Else only the few generated tokens would teach the vocabulary softmax.
         """
         tokens = split(joined)
         length, rate = tokens.size(2), self.settings.word_dropout * self.training
@@ -182,7 +183,7 @@ class EditNetwork(Network):
         return Choice(actions.log_softmax(2), pointer, readout)
 
     def _generate(self, table: Tensor, readout: Tensor) -> Tensor:
-        logits = functional.linear(self.output(readout), table, self.output_bias)
+        logits = linear(self.output(readout), table, self.output_bias)
         return logits.log_softmax(1)
 
 

@@ -7,6 +7,7 @@ from torch.nn import functional
 from fairseq_ape.nn.attention import attend
 from fairseq_ape.nn.dropout import SequenceDropout
 from fairseq_ape.nn.encoder import Encoders
+from fairseq_ape.nn.linear import Linear
 
 REACH = 12  # Distances beyond this look alike.
 
@@ -17,19 +18,19 @@ class EditEncoder(nn.Module):
         self.dropout = SequenceDropout(dropout)
         self.first, self.second = Encoders(2, embed, hidden // 2), Encoders(1, hidden, hidden // 2)
         self.first_norm, self.second_norm = nn.LayerNorm(hidden), nn.LayerNorm(hidden)
-        self.shortcut = nn.Linear(
+        self.shortcut = Linear(
             embed, hidden, bias=False
         )  # Lets attention match word for word from the start.
-        self.query, self.merge = nn.Linear(hidden, hidden), nn.Linear(2 * hidden, hidden)
+        self.query, self.merge = Linear(hidden, hidden), Linear(2 * hidden, hidden)
         self.diagonal = nn.Parameter(torch.arange(-REACH, REACH + 1).abs().unsqueeze(1) / (-2 * REACH))
 
     def forward(self, embedded: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
-        """The source's and the MT's states [B, L, hidden], from [B, 2, L, embed]. `padding` is 0 on tokens."""
+        """The source's and the MT's states [B, L, hidden], from [B, 2, L, embed] and its padding."""
         present = padding == 0
         states = self.first_norm(torch.add(self.first(embedded, present), self.shortcut(embedded), alpha=0.5))
         source, mt = (side.contiguous() for side in self.dropout(states).unbind(1))
 
-        # A translation follows its source's order, more or less: a learned bias for distance from the diagonal.
+        # A translation roughly follows its source's order: a learned bias for distance from the diagonal.
         lengths, positions = (
             present.sum(2, keepdim=True),
             torch.arange(present.size(2), device=present.device),

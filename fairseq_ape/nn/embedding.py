@@ -34,7 +34,7 @@ class SpeltEmbedding(nn.Module):
         self._kept: tuple[tuple[int, int], Tensor] | None = None
 
     def forward(self) -> Tensor:
-        """The whole table, [V, size]. Outside training it is kept until the weights are moved or loaded anew."""
+        """The whole table, [V, size]. Outside training it is kept until the weights move or change."""
         version = self.own.data_ptr(), self.own._version
         if self._kept and self._kept[0] == version and not torch.is_grad_enabled():
             return self._kept[1]

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from fairseq_ape.nn.dropout import SequenceDropout, masked
+from fairseq_ape.nn.linear import linear
 
 
 def _gates(projected: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -69,19 +69,17 @@ class GRU(nn.Module):
 
     def forward(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
         """All states [G, T, B, size] for inputs [G, T, B, inputs], from zeros or `state` [G, B, size]."""
-        projected = torch.baddbmm(self.bias, inputs.flatten(1, 2), self.input_weight)
-        projected = projected.unflatten(1, inputs.shape[1:3])
+        groups = zip(inputs, self.input_weight, self.bias, strict=True)
+        projected = torch.stack([linear(rows, weight.T, bias[0]) for rows, weight, bias in groups])
         if state is None:
             state = torch.zeros_like(projected[:, 0, :, : self.state_weight.size(1)])
         state, weight = state.to(projected.dtype), self.state_weight.to(projected.dtype)
         return _Recurrence.apply(projected, state, weight, self.state_dropout.mask(state))
 
     def cell(self, state: Tensor) -> "Cell":
-        """A single GRU, to take steps from `state` [..., size] with one dropout mask and one cast of the weights."""
-        weights = (
-            weight.squeeze().to(state.dtype) for weight in (self.input_weight, self.state_weight, self.bias)
-        )
-        return Cell(*weights, self.state_dropout.mask(state))
+        """A single GRU, to step on from `state` with one dropout mask and one cast of the weights."""
+        input_weight, state_weight, bias = (weight.squeeze().to(state.dtype) for weight in self.parameters())
+        return Cell(input_weight, state_weight, bias, self.state_dropout.mask(state))
 
 
 class Cell(NamedTuple):
@@ -92,7 +90,7 @@ class Cell(NamedTuple):
 
     def project(self, inputs: Tensor) -> Tensor:
         """The inputs' share of the gates, which can be worked out for all steps at once."""
-        return functional.linear(inputs, self.input_weight.T, self.bias)
+        return linear(inputs, self.input_weight.T, self.bias)
 
     def step(self, projected: Tensor, state: Tensor) -> Tensor:
-        return _gates(projected, masked(state, self.mask) @ self.state_weight, state)[0]
+        return _gates(projected, linear(masked(state, self.mask), self.state_weight.T), state)[0]

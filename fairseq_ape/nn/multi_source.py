@@ -1,7 +1,7 @@
 """`ape_gru`: the network of sections 2 and 3 of the APE paper, with the task-specific loss of section 4.4."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,8 +12,8 @@ from fairseq_ape.nn.dropout import SequenceDropout, masked
 from fairseq_ape.nn.encoder import Encoders
 from fairseq_ape.nn.gru import GRU, Cell
 from fairseq_ape.nn.inputs import split
+from fairseq_ape.nn.linear import Linear, linear
 from fairseq_ape.nn.network import NEVER, Network
-from fairseq_ape.nn.pointer import first_occurrences, pointed_gain
 from fairseq_ape.nn.vocabulary import PAD, Vocabulary
 
 INPUTS = {"src": slice(0, 1), "mt": slice(1, 2), "src+mt": slice(0, 2)}
@@ -45,7 +45,6 @@ class Memory(NamedTuple):
     keys: Tensor  # [B, N, 1, L, attention]
     padding: Tensor  # [B, N, 1, L]: 0, or NEVER on padding
     mt: Tensor  # [B, L]
-    first: Tensor  # [B, L]
 
 
 class State(NamedTuple):
@@ -71,13 +70,15 @@ class MultiSourceNetwork(Network):
         self.hidden_dropout = SequenceDropout(settings.hidden_dropout)
         self.context_dropout = SequenceDropout(settings.context_dropout)
         self.encoders = Encoders(count, embed, settings.encoder_dim, settings.hidden_dropout)
-        self.initial = nn.Linear(count * context, hidden)
-        self.grus = nn.ModuleList(GRU(size, hidden, 1, settings.hidden_dropout) for size in (embed, context))
-        self.keys = nn.ModuleList(nn.Linear(context, attention, bias=False) for _ in range(count))
-        self.queries = nn.Linear(hidden, count * attention)
+        self.initial = Linear(count * context, hidden)
+        self.grus: Any = nn.ModuleList(
+            GRU(size, hidden, 1, settings.hidden_dropout) for size in (embed, context)
+        )
+        self.keys = nn.ModuleList(Linear(context, attention, bias=False) for _ in range(count))
+        self.queries = Linear(hidden, count * attention)
         self.energy = nn.Parameter(torch.randn(count, 1, 1, attention) / attention**0.5)
-        self.merger = nn.Linear(count * context, context) if count > 1 else nn.Identity()
-        self.readout = nn.Linear(embed + hidden + context, embed)
+        self.merger = Linear(count * context, context) if count > 1 else nn.Identity()
+        self.readout = Linear(embed + hidden + context, embed)
         self.output_bias = nn.Parameter(torch.zeros(len(vocabulary)))
 
     def encode(self, joined: Tensor) -> Memory:
@@ -93,7 +94,7 @@ class MultiSourceNetwork(Network):
             [project(states) for project, states in zip(self.keys, dropped.unbind(1), strict=True)], 1
         )
         padding, mt = torch.where(present, 0.0, NEVER), tokens[:, -1]
-        return Memory(annotations, keys.unsqueeze(2), padding.unsqueeze(2), mt, first_occurrences(mt))
+        return Memory(annotations, keys.unsqueeze(2), padding.unsqueeze(2), mt)
 
     def start(self, memory: Memory) -> State:
         mean = memory.padding.softmax(3).to(memory.annotations.dtype) @ memory.annotations
@@ -134,7 +135,7 @@ class MultiSourceNetwork(Network):
         projected: Tensor,
         context_mask: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """The conditional GRU. Returns its state, the merged context and the last encoder's attention scores."""
+        """The conditional GRU. Returns its state, the merged context and the MT's attention scores."""
         between = cells[0].step(projected, hidden)  # Equation 4
         queries = self.queries(between).unflatten(2, (len(self.keys), 1, -1)).transpose(1, 2)
         layer = (memory.keys + queries).tanh_()  # [B, N, K, L, attention]
@@ -150,14 +151,9 @@ class MultiSourceNetwork(Network):
         readout = self.readout(
             torch.cat((embedded.to(hidden.dtype), hidden, context), 2)
         ).tanh()  # Equation 13
-        logits = functional.linear(readout, self.embeddings[-1], self.output_bias)
+        logits = linear(readout, self.embeddings[-1], self.output_bias)
         if self.settings.criterion != "tsl":
             return logits
-        # Equation 14: each occurrence in the MT adds the exponential of its attention score to the word's own.
+        # Equation 14, as its prose has it: a word's attention scores are added to its own before the softmax.
         words = memory.mt.unsqueeze(1).expand_as(energies)
-        import os
-
-        if os.environ.get("TSL_BEFORE"):
-            return logits.scatter_add(2, words, (energies * (words != PAD)).to(logits.dtype))
-        gain = pointed_gain(logits.gather(2, words).float(), energies.clamp(max=80).exp(), memory.first)
-        return logits.scatter_add(2, words, gain.to(logits.dtype))
+        return logits.scatter_add(2, words, energies.masked_fill(words == PAD, 0).to(logits.dtype))

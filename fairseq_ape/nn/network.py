@@ -28,7 +28,7 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def step(self, memory: Any, state: Any, previous: Tensor) -> tuple[Tensor, Any]:
-        """Read the previous tokens [B, K], at first EOS. Return finite log-probabilities [B, K, V] and a state."""
+        """Finite log-probabilities [B, K, V] and a state, after the previous tokens [B, K], at first EOS."""
 
 
 def take_sentences(tensors: Tensors, sentences: Tensor) -> Tensors:

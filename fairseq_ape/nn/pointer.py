@@ -1,4 +1,4 @@
-"""Giving the words of an input extra probability: `ape_edit`'s copying, and the task-specific loss."""
+"""Giving the words of an input extra probability, which is how `ape_edit` copies."""
 
 import torch
 from torch import Tensor
@@ -10,7 +10,7 @@ def first_occurrences(tokens: Tensor) -> Tensor:
 
 
 def pointed_gain(scores: Tensor, mass: Tensor, first: Tensor) -> Tensor:
-    """What to add to the log `scores` [B, K, L] of the input's tokens, for each to gain its positions' `mass`.
+    """What to add to the log `scores` [B, K, L] of the input's tokens, to give them their `mass`.
 
     A repeated token gets the sum at its first position and nothing at the others, ready for `scatter_add`.
     """

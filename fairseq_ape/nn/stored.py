@@ -1,4 +1,4 @@
-"""Networks as they are stored: by the name of their architecture, with settings, weights and a format version."""
+"""Networks as they are stored: an architecture's name, settings, weights and a format version."""
 
 import dataclasses
 import pickle

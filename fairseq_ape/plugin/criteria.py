@@ -30,4 +30,4 @@ class EditCriterion(CrossEntropyCriterion):
 
 @register_criterion("tsl", dataclass=LabelSmoothedCrossEntropyCriterionConfig)
 class TaskSpecificLoss(LabelSmoothedCrossEntropyCriterion):
-    """Cross-entropy under equation 14. `ape_gru` sees this name in its config, and applies the equation itself."""
+    """Cross-entropy under equation 14, which `ape_gru` applies when its config names this criterion."""

@@ -27,7 +27,7 @@ class Example:
 
 class TripletDataset(FairseqDataset):
     def __init__(self, parts: Sequence[Sequence[Any]], sizes: Sequence[np.ndarray]) -> None:
-        """Each part holds two or three sides, each a sequence of token tensors. `sizes` are the longest side's."""
+        """A part has two or three sides, each a sequence of tensors. `sizes` are the longest side's."""
         self.parts, self.sizes = parts, np.concatenate(sizes) + 1
         self.starts = np.cumsum([0, *map(len, sizes)])
 
@@ -49,7 +49,7 @@ class TripletDataset(FairseqDataset):
         return len(self.sizes)
 
     def __getitem__(self, index: int) -> Example:
-        part = self.starts.searchsorted(index, "right") - 1
+        part = int(self.starts.searchsorted(index, "right")) - 1
         row = int(index - self.starts[part])
         return Example(index, *(side[row].numpy()[:-1] for side in self.parts[part]))
 
@@ -80,3 +80,9 @@ class TripletDataset(FairseqDataset):
     def ordered_indices(self) -> np.ndarray:
         shuffled = np.random.permutation(len(self))
         return shuffled[self.sizes[shuffled].argsort(kind="stable")]
+
+    def batch_by_size(self, indices: np.ndarray, *args: Any, **kwargs: Any) -> list[np.ndarray]:
+        """fairseq silently drops a last batch that is no multiple of 8 sentences, even in generating."""
+        batches = list(super().batch_by_size(indices, *args, **kwargs)) if len(indices) else []
+        dropped = indices[sum(map(len, batches)) :]
+        return [*batches, dropped] if len(dropped) else batches

@@ -17,8 +17,8 @@ from fairseq_ape.search.forced import force
 
 _DEFAULTS = GenerationConfig()
 _STOCK_OPTIONS = (
-    "constraints diverse_beam_groups diversity_rate lm_path match_source_len no_repeat_ngram_size prefix_size "
-    "sampling temperature unkpen"
+    "constraints diverse_beam_groups diversity_rate lm_path match_source_len no_repeat_ngram_size "
+    "prefix_size sampling temperature unkpen"
 )
 
 

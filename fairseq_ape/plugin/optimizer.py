@@ -1,4 +1,4 @@
-"""`--optimizer fused_adamw`: torch's single-pass AdamW. fairseq's Adam takes a tenth of a small model's time."""
+"""`--optimizer fused_adamw`: torch's AdamW, which passes over the weights once where fairseq's takes many."""
 
 import ast
 from collections.abc import Iterable

@@ -97,7 +97,8 @@ class ApeTask(FairseqTask):
     def _errors(self) -> Errors:
         real = TripletDataset.load(Path(self.cfg.data), "train")
         examples = (real[index] for index in range(0, len(real), 1 + len(real) // ERROR_EXAMPLES))
-        return collect_errors(((example.mt, example.post_edit) for example in examples), len(self.vocabulary))
+        pairs = [(example.mt, example.post_edit) for example in examples if example.post_edit is not None]
+        return collect_errors(pairs, len(self.vocabulary))
 
     def get_interactive_tokens_and_lengths(
         self, lines: Sequence[str], encode_fn: Callable[[str], str]

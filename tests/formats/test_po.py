@@ -89,6 +89,11 @@ def test_only_empty_entries_and_fuzzy_mt_are_offered(write):
     assert len(open_job(job.path, all_targets=True).segments) == 6
 
 
+def test_a_file_that_flags_nothing_is_taken_for_mt(write):
+    job = open_job(write(HEADER + 'msgid "Open"\nmsgstr "Abierto"\n'))
+    assert ([each.target for each in job.segments], job.withheld) == (["Abierto"], 0)
+
+
 def test_changes_are_flagged_and_gettext_accepts_them(write):
     job = open_job(write(HEADER + BODY))
     assert fill(job).decode() == HEADER + FILLED

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+INSTALL = .venv/bin/pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/base.installed
+	examples/demo.sh work/demo
+
+test: .venv/test.installed
+	.venv/bin/pytest -q -n 2 --dist loadgroup
+
+lint: .venv/test.installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+# make benchmark DATA=folder
+benchmark: .venv/peers.installed
+	.venv/bin/python -m benchmarks $(DATA)
+
+.venv/bin/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/base.installed: setup.py constraints.txt | .venv/bin/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/test.installed: setup.py constraints.txt | .venv/bin/pip
+	$(INSTALL) '.[dev,lm,serve]'
+	touch $@ .venv/base.installed
+
+.venv/peers.installed: .venv/test.installed
+	$(INSTALL) '.[peers]'
+	touch $@

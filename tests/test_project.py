@@ -1,0 +1,92 @@
+"""What holds for the project as a whole: the direction of imports, the docs, the examples and the recipes."""
+
+import ast
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+LAYERS = "errors command metrics formats nn search plugin rerank engines fmr editor report server cli".split()  # noqa: SIM905
+
+
+def imported_layers(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        yield from (name.split(".")[1] for name in names if name.startswith("fairseq_ape."))
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_only_to_earlier_layers(layer):
+    files = [*(ROOT / "fairseq_ape" / layer).rglob("*.py"), *(ROOT / "fairseq_ape").glob(f"{layer}.py")]
+    assert files
+    later = set(LAYERS[LAYERS.index(layer) + 1 :])
+    assert {(path.name, name) for path in files for name in imported_layers(path) if name in later} == set()
+
+
+def test_scoring_reranking_and_repair_load_without_torch(shell):
+    script = """
+import importlib, pkgutil, sys
+for layer in ("metrics", "formats", "rerank", "fmr"):
+    package = importlib.import_module(f"fairseq_ape.{layer}")
+    for module in pkgutil.iter_modules(package.__path__):
+        if module.name != "__main__":
+            importlib.import_module(f"{package.__name__}.{module.name}")
+print("torch" in sys.modules)"""
+    assert shell(sys.executable, "-c", script).stdout == "False\n"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
+def test_a_page_links_to_what_exists_and_its_commands_run(shell, checkout, page):
+    text = page.read_text(encoding="utf-8")
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        assert (page.parent / link).exists(), link
+    blocks = re.findall(r"^```(sh|python)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    script = "".join(code if kind == "sh" else f"python - <<'END'\n{code}END\n" for kind, code in blocks)
+    shell("bash", "-euo", "pipefail", "-c", script, cwd=checkout)
+
+
+def test_the_python_examples_run(shell, checkout, stored_model, sample):
+    edited = shell(sys.executable, "examples/post_edit.py", stored_model, cwd=checkout).stdout
+    assert edited.startswith("Möchten Sie die Datei %s speichern?")
+    assert shell(sys.executable, "examples/repair.py", cwd=checkout).stdout
+    shell(sys.executable, "examples/make_sample.py", "again", cwd=checkout)
+    assert all(
+        (checkout / "again" / path.name).read_bytes() == path.read_bytes() for path in sample.iterdir()
+    )
+
+
+def test_the_demo_learns_edits_and_repairs(shell, checkout):
+    output = shell("examples/demo.sh", "work", cwd=checkout).stdout
+    raw, edited = (
+        float(re.search(rf"^{row} +([\d.]+)", output, re.MULTILINE)[1]) for row in ("Raw MT", "Output")
+    )
+    assert edited < raw / 2
+    assert "{+" in output and "== Repairing" in output
+
+
+@pytest.mark.parametrize("pair", ["en-de", "de-en"])
+def test_the_tiny_recipe_prints_the_papers_rows_and_resumes(shell, sample, tmp_path, pair):
+    command = ROOT / "recipes" / f"{pair}.sh", sample, tmp_path, "tiny"
+    table = shell(*command).stdout
+    rows = "MT_Baseline SRC_PE MT_PE MT+SRC_PE MT+SRC_PE_TSL"
+    rows += " Ens8 Ens8+Re-rank-A Ens8+Re-rank-AB Contrastive-A ape_edit"
+    assert re.findall(r"^\| (\S+) \| \d", table, re.MULTILINE) == rows.split()
+    assert "model7=" in (tmp_path / "Ens8.nbest").read_text(encoding="utf-8")
+    if pair == "en-de":
+        trained = (tmp_path / "MT_PE.0.log").stat().st_mtime
+        assert shell(*command).stdout == table
+        assert (tmp_path / "MT_PE.0.log").stat().st_mtime == trained
