@@ -8,7 +8,7 @@ demo: .venv/base.installed
 	examples/demo.sh work/demo
 
 test: .venv/test.installed
-	.venv/bin/pytest -q -n 2 --dist loadgroup
+	.venv/bin/pytest -q -n 2 --dist loadfile
 
 lint: .venv/test.installed
 	.venv/bin/ruff check .

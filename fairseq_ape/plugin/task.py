@@ -62,6 +62,10 @@ class ApeTask(FairseqTask):
         self.dictionary = PlainTextDictionary(self.vocabulary)
         torch.set_flush_denormal(True)  # Tiny gradients would otherwise slow a CPU several times over.
 
+    def __reduce__(self) -> tuple:
+        """For spawned workers. fairseq's own tasks recurse without end when unpickled."""
+        return type(self), (self.cfg,), {"datasets": self.datasets}
+
     @property
     def source_dictionary(self) -> PlainTextDictionary:
         return self.dictionary

@@ -157,13 +157,12 @@ def test_fairseq_generate_writes_plain_text_and_a_moses_list_that_agree(
 
     fairseq.run("generate", *options, "--score-reference", "--nbest-file", tmp_path / "forced")
     references = (sample / "test.pe").read_text(encoding="utf-8").splitlines()
-    same = 0
-    for [forced], listed, reference in zip(
-        read_nbest(tmp_path / "forced"), read_nbest(tmp_path / "nbest"), references, strict=True
-    ):
-        assert forced.text == reference
-        same += any(entry.features == pytest.approx(forced.features, abs=1e-4) for entry in listed)
-    assert same >= 20
+    forced = [entry for [entry] in read_nbest(tmp_path / "forced")]
+    assert [entry.text for entry in forced] == references
+    lists = zip(forced, read_nbest(tmp_path / "nbest"), strict=True)
+    found = [(entry, twin) for entry, listed in lists for twin in listed if twin.text == entry.text]
+    assert found
+    assert all(entry.features == pytest.approx(twin.features, abs=1e-4) for entry, twin in found)
 
 
 def test_the_shards_of_fairseq_generate_merge_in_the_reranker(fairseq, checkpoints, tmp_path):

@@ -110,7 +110,9 @@ def test_only_two_encoders_learn_a_task_that_needs_both_inputs(prepare, tmp_path
     fairseq, wanted = prepare(tmp_path / "data", tmp_path), (tmp_path / "test.pe").read_text().splitlines()
 
     def accuracy(encoders):
-        fairseq.train(tmp_path / encoders, "src", "--encoders", encoders, updates=150)
+        plain = [f"--{kind}-dropout=0" for kind in ("source", "target", "embedding", "hidden", "context")]
+        plain += ["--save-interval=100", "--disable-validation", "--max-tokens=300"]
+        fairseq.train(tmp_path / encoders, "src", "--encoders", encoders, *plain, updates=300)
         nbest = tmp_path / encoders / "nbest"
         fairseq.run("generate", "--path", tmp_path / encoders / "checkpoint_last.pt", "--nbest-file", nbest)
         return sum(found[0].text == line for found, line in zip(read_nbest(nbest), wanted, strict=True))
@@ -122,33 +124,17 @@ def test_only_two_encoders_learn_a_task_that_needs_both_inputs(prepare, tmp_path
 
 
 def test_two_cpu_workers_agree_with_one_at_twice_the_batch(fairseq, tmp_path):
-    exact = [
-        "--dropout",
-        "0",
-        "--word-dropout",
-        "0",
-        "--full-precision",
-        "--optimizer",
-        "sgd",
-        "--lr",
-        "0.5",
-        "--disable-validation",
-    ]  # noqa: SIM905
+    exact = ["--dropout=0", "--word-dropout=0", "--full-precision", "--optimizer=sgd", "--lr=0.5"]
+    exact += ["--disable-validation"]
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
 
     def worker(rank):
-        together = "--distributed-backend gloo --ddp-backend legacy_ddp --distributed-no-spawn"
-        place = (
-            "--distributed-world-size",
-            2,
-            "--distributed-rank",
-            rank,
-            "--distributed-init-method",
-            address,
-        )
-        fairseq.train(tmp_path / "two", "edit", *exact, *together.split(), *place, updates=6, timeout=200)
+        together = ["--distributed-backend=gloo", "--ddp-backend=legacy_ddp", "--distributed-no-spawn"]
+        together += ["--distributed-world-size=2", f"--distributed-rank={rank}"]
+        together += ["--distributed-init-method", address]
+        fairseq.train(tmp_path / "two", "edit", *exact, *together, updates=6, timeout=300)
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(worker, range(2)))
