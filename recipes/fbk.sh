@@ -106,7 +106,7 @@ echo "Ensemble weights: $weights" >&2
 
 echo "total= 1" >best.weights
 for name in "${types[@]}" ape_edit Ens8; do
-  spawn rerank apply "$name.nbest" --features A --no-mt --weights best.weights -o "$name.txt"
+  spawn rerank apply "$name.nbest" --no-mt --weights best.weights -o "$name.txt"
 done
 spawn once lm python -m fairseq_ape.rerank lm "$data/train.pe" --order $order -o lm.npz
 spawn once osm python -m fairseq_ape.rerank osm --mt "$data/train.mt" --ref "$data/train.pe" --order $order -o osm.npz

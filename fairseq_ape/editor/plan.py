@@ -15,7 +15,7 @@ from fairseq_ape.plugin.dataset import TripletDataset
 
 RATE = 3e-3
 MAX_PASSES, MIN_UPDATES = 40, 400  # More passes over the same triplets only overfit, whatever time is left.
-EPOCH_UPDATES = 150  # Little data is repeated, so that saving and validating do not take over.
+EPOCH_UPDATES = 100  # Little data is repeated, so that saving and validating do not take over.
 _START = "start.pt"
 
 
@@ -56,8 +56,8 @@ class Plan:
             """
         if math.isinf(self.seconds):
             arguments += f"""
-                --lr-scheduler reduce_lr_on_plateau --warmup-updates 100 --lr-shrink 0.5 --lr-patience 1
-                --lr-threshold 0.002 --stop-min-lr {RATE / 50} --patience 6
+                --lr-scheduler reduce_lr_on_plateau --warmup-updates 100 --warmup-init-lr {RATE / 20}
+                --lr-shrink 0.5 --lr-patience 1 --lr-threshold 0.002 --stop-min-lr {RATE / 50} --patience 5
                 """
         else:
             arguments += (
