@@ -8,6 +8,7 @@ from numba import njit
 from fairseq_ape.fmr.text import Text
 
 _ONE = np.uint64(1)
+_BAG = 1024
 
 
 class MatchIndex(NamedTuple):
@@ -83,27 +84,33 @@ def _search(
     order.sort()
     entries, scores, found = np.empty(k, np.int64), np.empty(k), 0
     row = np.empty(n + 1, np.int32)
+    # A long entry fills its signature, so it is also held against hashed counts of the words to visit.
+    bag, spare = np.zeros(_BAG, np.int32), np.zeros(_BAG, np.int32)
+    for word in query:
+        bag[word % _BAG] += 1
+    seen = np.zeros(len(signatures) // 8 + 1, np.uint8)
     bar = max(threshold, 1e-6) - 1e-9
     for visited in range(n):
         left, word = n - visited, order[visited] & 0xFFFFFFFF
         if left < bar * n:
             break
-        if visited and order[visited] == order[visited - 1]:
-            continue
+        if visited:
+            bag[(order[visited - 1] & 0xFFFFFFFF) % _BAG] -= 1
+            if order[visited] == order[visited - 1]:
+                continue
         wanted = np.uint64(0)
         for i in range(visited, n):
             wanted |= _bit(order[i] & 0xFFFFFFFF)
-        previous = -1
         for entry in postings[first[word] : first[word + 1]]:
             signature = signatures[entry]
             shared = left - _count_bits(wanted & ~signature)
             m = int(np.int64(signature & np.uint64(255)))
-            if shared < bar * max(n, m) or entry == previous:
+            if shared < bar * max(n, m) or seen[entry >> 3] >> (entry & 7) & 1:
                 continue
-            previous = entry
+            seen[entry >> 3] |= 1 << (entry & 7)
             m = starts[entry + 1] - starts[entry] - 1
             longer = max(n, m)
-            if min(shared, m) < bar * longer:
+            if min(shared, m) < bar * longer or _overlap(bag, spare, ids, starts[entry], m) < bar * longer:
                 continue
             edits = _distance(query, ids, starts[entry], m, int((1 - bar) * longer), row)
             score = (longer - edits) / longer
@@ -114,6 +121,19 @@ def _search(
     for i in range(found):
         scores[i] = round(100 * scores[i], 9)
     return entries[:found], scores[:found]
+
+
+@njit(cache=True, inline="always")
+def _overlap(bag: np.ndarray, used: np.ndarray, ids: np.ndarray, start: int, m: int) -> int:
+    """At least as many as the words that an entry shares with the bag. `used` is left all zero."""
+    shared = 0
+    for at in range(start, start + m):
+        slot = ids[at] & (_BAG - 1)
+        shared += used[slot] < bag[slot]
+        used[slot] += 1
+    for at in range(start, start + m):
+        used[ids[at] & (_BAG - 1)] = 0
+    return shared
 
 
 @njit(cache=True, inline="always")
