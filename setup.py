@@ -32,7 +32,6 @@ setup(
         "sacrebleu>=2.4",
         "safetensors",
         "sentencepiece>=0.2",
-        "sil-thot>=3.5",
     ],
     extras_require={
         "lm": ["kenlm"],

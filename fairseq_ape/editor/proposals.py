@@ -1,6 +1,6 @@
 """The candidates for each segment: the raw MT, and those of the networks' hypotheses that do no damage."""
 
-import itertools
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ from fairseq_ape.search.ensemble import Ensemble
 from fairseq_ape.search.forced import force
 
 MAX_LENGTH = 300  # Subwords in a source or an MT. Longer segments are neither learnt from nor edited.
+NEAR = 3.0  # A hypothesis further behind its search's best, in nats, hardly ever wins and is dropped.
 
 Output = tuple[int, ...]  # Tokens from left to right, without EOS.
 
@@ -100,10 +101,12 @@ def _propose(model: Model, drafts: Sequence[Draft]) -> list[list[Hypothesis]]:
     texts: list[dict[Output, str]] = []
     for at, draft in enumerate(drafts):
         outputs = {draft.mt: draft.mt_tokens}
-        found = [] if _foreign(model, draft) else [direction.scores[at] for direction in directions]
-        for output in itertools.chain.from_iterable(found):
-            if text := _harmless(model.vocabulary, draft, output):
-                outputs.setdefault(text, output)
+        for direction in () if _foreign(model, draft) else directions:
+            floor = -math.inf
+            for output, scores in sorted(direction.scores[at].items(), key=lambda entry: -entry[1].mean()):
+                if scores.mean() >= floor and (text := _harmless(model.vocabulary, draft, output)):
+                    floor = max(floor, scores.mean() - NEAR)
+                    outputs.setdefault(text, output)
         texts.append({output: text for text, output in outputs.items()})
     for direction in directions:
         direction.score(list(map(list, texts)))

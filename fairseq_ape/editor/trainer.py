@@ -86,6 +86,7 @@ def run_trainers(plans: dict[Path, Plan]) -> Iterator[None]:
         for folder, plan in plans.items():
             trainers.append(Trainer(folder, plan, max(1, torch.get_num_threads() // len(plans))))
             stack.callback(trainers[-1].stop)
+        log.info("Training. If it is interrupted, the same command resumes it")
         yield
         _wait(trainers)
 
