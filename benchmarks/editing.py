@@ -33,7 +33,7 @@ def measure(data: Path) -> Iterator[Row]:
         yield Row(
             "`edit` on one line", f"{ours:.2f} s", f"`fairseq-train --help` {theirs:.2f} s", theirs / ours, 2
         )
-        for count in (1000, 10_000):
+        for count in (500, 5000):
             yield Row(f"`edit`, {count:,} segments", _describe(edit(count)))
         for count in (24_000, 240_000):
             splits = "--train", triplets(count), "--valid", folder / "dev"
