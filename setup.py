@@ -42,6 +42,7 @@ setup(
             "libretranslatepy",
             "mypy",
             "playwright",
+            "polib",
             "pytest",
             "pytest-xdist",
             "ruff",
