@@ -27,7 +27,7 @@ benchmark: .venv/peers.installed
 	touch $@
 
 .venv/test.installed: setup.py constraints.txt | .venv/bin/pip
-	$(INSTALL) '.[dev,lm,serve]'
+	$(INSTALL) '.[dev,lm,pretrained,serve]'
 	touch $@ .venv/base.installed
 
 .venv/peers.installed: .venv/test.installed

@@ -35,6 +35,7 @@ setup(
     ],
     extras_require={
         "lm": ["kenlm"],
+        "pretrained": ["accelerate", "transformers>=5,<6"],
         "serve": ["babel", "fastapi", "python-multipart", "uvicorn"],
         "dev": [
             "httpx",

@@ -5,6 +5,7 @@ import logging
 import math
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 
 from fairseq_ape.errors import InputError
@@ -32,6 +33,16 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", type=encoding, default="utf-8", help="of the input text files (default: utf-8)"
     )
+
+
+def follow_parent() -> None:
+    """Have this process die when the one that holds its standard input does."""
+
+    def wait() -> None:
+        os.read(0, 1)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:

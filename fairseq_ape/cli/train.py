@@ -27,6 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="all included (default: until it stops improving)",
     )
+    parser.add_argument(
+        "--pretrained",
+        metavar="NAME",
+        help="a Hugging Face sequence-to-sequence model, such as google-t5/t5-small, or its folder",
+    )
     parser.add_argument("--artificial", metavar="PREFIX", help="more triplets, such as `synthesize` makes")
     parser.add_argument(
         "--oversample", type=positive(int), default=1, metavar="N", help="repeat the real triplets among them"
@@ -51,9 +56,9 @@ def run(args: argparse.Namespace) -> None:
             yield from read_job_triplets(*names) if names[1:] else read_triplets(names[0], args.encoding)
 
     inputs = [name for names in args.train + (args.valid or []) for name in names]
-    refuse_folder(args.out, MANIFEST, args.overwrite, [*inputs, args.artificial])
+    refuse_folder(args.out, MANIFEST, args.overwrite, [*inputs, args.artificial, args.pretrained])
     artificial = partial(read, [[args.artificial]]) if args.artificial else None
     options = Options(
-        args.minutes, artificial, args.oversample, args.start, args.seed, args.overwrite, started
+        args.minutes, artificial, args.oversample, args.start, args.pretrained, args.seed, started
     )
     train(read(args.train), read(args.valid) if args.valid else None, args.out, options)

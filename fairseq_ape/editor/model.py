@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
+import torch
 
+from fairseq_ape.editor.scorer import Scorer
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.output import open_folder
 from fairseq_ape.nn.network import Network
@@ -39,12 +41,18 @@ class Model:
     language_model: LanguageModel
     operation_model: OperationModel
     beam: int
+    scorers: Sequence[Scorer] = ()
     weights: dict[str, float] = field(default_factory=dict)
     validation: dict[str, float] = field(default_factory=dict)
 
     @property
     def features(self) -> list[Feature]:
         return [EditFeatures(self.language_model.model.tokenizer), self.language_model, self.operation_model]
+
+    def to(self, device: torch.device | str) -> "Model":
+        for module in (*(member.network for member in self.members), *(each.model for each in self.scorers)):
+            module.to(device)
+        return self
 
     def save(self, path: str | Path) -> None:
         with open_folder(path) as folder:
@@ -54,6 +62,8 @@ class Model:
             for number, member in enumerate(self.members):
                 weights = safetensors.torch.save(member.network.state_dict())
                 (folder / f"network{number}.safetensors").write_bytes(weights)
+            for number, scorer in enumerate(self.scorers):
+                scorer.save(folder / f"scorer{number}")
             manifest = {
                 "format": FORMAT,
                 "members": [
@@ -65,9 +75,10 @@ class Model:
                     for member in self.members
                 ],
                 "beam": self.beam,
+                "scorers": len(self.scorers),
                 "weights": self.weights,
                 "validation": self.validation,
-                "sha256": {file.name: _digest(file) for file in sorted(folder.iterdir())},
+                "sha256": {name: _digest(folder / name) for name in _files(folder)},
             }
             (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
 
@@ -109,15 +120,24 @@ class Model:
             network = build_network(entry["architecture"], entry["settings"], vocabulary)
             network.load_state_dict(safetensors.torch.load_file(checked(f"network{number}.safetensors")))
             members.append(Member(entry["architecture"], network.eval(), entry["right_to_left"]))
+        scorers = [f"scorer{number}" for number in range(manifest.get("scorers", 0))]
+        for name in manifest["sha256"]:
+            if name.partition("/")[0] in scorers:
+                checked(name)
         return cls(
             vocabulary,
             members,
             LanguageModel.load(checked("language.npz")),
             OperationModel.load(checked("operations.npz")),
             int(manifest["beam"]),
+            [Scorer.load(folder / name) for name in scorers],
             {name: float(weight) for name, weight in manifest["weights"].items()},
             manifest["validation"],
         )
+
+
+def _files(folder: Path) -> list[str]:
+    return sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
 
 
 def _digest(file: Path) -> str:

@@ -31,9 +31,7 @@ class PostEditor:
     """Corrects machine translation with a folder from `fairseq-ape train`. Threads can share one."""
 
     def __init__(self, folder: str | Path, device: str | None = None) -> None:
-        self.model = Model.load(folder)
-        for member in self.model.members:
-            member.network.to(device or best_device())
+        self.model = Model.load(folder).to(device or best_device())
         self._lock = threading.Lock()  # One batch already uses every core.
 
     def edit(self, source: str, mt: str) -> str:

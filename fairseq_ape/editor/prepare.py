@@ -46,7 +46,8 @@ def prepare(
         subwords = learn_vocabulary(map(rows, training.values()), vocabulary)
     splits = {"valid": rows(valid)} | ({"test": rows(test, True)} if test else {})
     with open_folder(out) as folder:
-        write_data(folder, subwords, splits | {name: rows(prefix) for name, prefix in training.items()})
+        splits |= {name: rows(prefix) for name, prefix in training.items()}
+        write_data({folder: False}, subwords, splits)
     log.info("Wrote %s, with %d subwords", out, len(subwords))
 
 
@@ -62,22 +63,27 @@ def learn_vocabulary(splits: Iterable[Rows], size: int | None = None) -> Vocabul
     )  # Bytes and letters need room.
 
 
-def write_data(
-    folder: Path, vocabulary: Vocabulary, splits: Mapping[str, Rows], right_to_left: bool = False
-) -> None:
-    (folder / VOCABULARY_FILE).write_bytes(vocabulary.model)
+def write_data(folders: Mapping[Path, bool], vocabulary: Vocabulary, splits: Mapping[str, Rows]) -> None:
+    """`folders` says of each whether its rows run from right to left."""
     dtype = best_fitting_int_dtype(len(vocabulary))
+    for folder in folders:
+        folder.mkdir(exist_ok=True)
+        (folder / VOCABULARY_FILE).write_bytes(vocabulary.model)
     for name, rows in splits.items():
-        builders: dict[str, MMapIndexedDatasetBuilder] = {}
+        builders: dict[tuple[Path, str], MMapIndexedDatasetBuilder] = {}
         for row in rows:
             for side, text in zip(SIDES, row, strict=False):
-                if side not in builders:
-                    builders[side] = MMapIndexedDatasetBuilder(folder / f"{name}.{side}.bin", dtype)
-                tokens = vocabulary.encode(text)[:: -1 if right_to_left else 1]
-                builders[side].add_item(torch.from_numpy(np.array([*tokens, EOS])))
+                tokens = vocabulary.encode(text)
+                for folder, right_to_left in folders.items():
+                    if (folder, side) not in builders:
+                        builders[folder, side] = MMapIndexedDatasetBuilder(
+                            folder / f"{name}.{side}.bin", dtype
+                        )
+                    ordered = tokens[::-1] if right_to_left else tokens
+                    builders[folder, side].add_item(torch.from_numpy(np.array([*ordered, EOS])))
         if not builders:
             raise InputError(f"the {name} data is empty")
-        for side, builder in builders.items():
+        for (folder, side), builder in builders.items():
             builder.finalize(folder / f"{name}.{side}.idx")
 
 

@@ -1,14 +1,14 @@
 """The candidates for each segment: the raw MT, and those of the networks' hypotheses that do no damage."""
 
-import math
+import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import cast
 
-import numpy as np
-
 from fairseq_ape.editor.model import Model
+from fairseq_ape.editor.recombination import neighbours
 from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.nbest import Hypothesis
 from fairseq_ape.formats.protected import survives
@@ -23,9 +23,14 @@ from fairseq_ape.search.ensemble import Ensemble
 from fairseq_ape.search.forced import force
 
 MAX_LENGTH = 300  # Subwords in a source or an MT. Longer segments are neither learnt from nor edited.
-NEAR = 3.0  # A hypothesis further behind its search's best, in nats, hardly ever wins and is dropped.
+# A hypothesis further behind the networks' best, in nats, hardly ever wins. Scorers can overturn more.
+NEAR, WITHIN_REACH = 3.0, 5.0
+SLACK = 1.0  # A prefix may fall this much further behind, and still catch up.
+ROUNDS = 12, 10, 8  # Candidates for the first scorer, their recombinations for it, and finalists for all.
+BONUS = 0.5  # For each token, where candidates are compared before the tuned weights choose.
 
 Output = tuple[int, ...]  # Tokens from left to right, without EOS.
+Pool = dict[str, dict[str, float]]  # A segment's candidates, the MT first, with their features so far.
 
 
 @dataclass(frozen=True)
@@ -50,11 +55,13 @@ class Draft:
 
 
 def propose(model: Model, drafts: Sequence[Draft]) -> list[list[Hypothesis]]:
-    """For each draft the raw MT, then its rivals, each with every network's log-probability."""
-    lists: list[list[Hypothesis]] = [[] for _ in drafts]
-    for batch in by_length(list(map(len, drafts)), model.beam):
-        for at, hypotheses in zip(batch, _propose(model, [drafts[at] for at in batch]), strict=True):
-            lists[at] = hypotheses
+    """For each draft the raw MT, then its rivals, each with every network's and scorer's log-probability."""
+    lists = [[Hypothesis(draft.mt, {}, 0.0)] for draft in drafts]
+    native = [at for at, draft in enumerate(drafts) if not _foreign(model, draft)]
+    for numbers in by_length([len(drafts[at]) for at in native], model.beam):
+        batch = [native[number] for number in numbers]
+        for at, pool in zip(batch, _propose(model, [drafts[at] for at in batch]), strict=True):
+            lists[at] = [Hypothesis(text, features, _merit(features)) for text, features in pool.items()]
     return lists
 
 
@@ -66,60 +73,104 @@ class _Direction:
     """The members that read one way, at work on one batch."""
 
     def __init__(self, model: Model, right_to_left: bool, drafts: Sequence[Draft]) -> None:
-        self.numbers = [
-            at for at, member in enumerate(model.members) if member.right_to_left == right_to_left
-        ]
-        self.order = slice(None, None, -1 if right_to_left else 1)
-        rows = [join(draft.source_tokens[self.order], draft.mt_tokens[self.order]) for draft in drafts]
-        self.ensemble = Ensemble.reading([model.members[at].network for at in self.numbers], pad(rows))
-        search = BeamSearch([1 / len(self.numbers)] * len(self.numbers), model.beam)
-        self.scores: list[dict[Output, np.ndarray]] = [
-            {tuple(found.tokens[:-1].tolist()[self.order]): found.scores() for found in hypotheses}
-            for hypotheses in search(self.ensemble, list(map(len, rows)))
-        ]
+        numbers = [at for at, member in enumerate(model.members) if member.right_to_left == right_to_left]
+        self.names, self.order = [f"model{at}" for at in numbers], -1 if right_to_left else 1
+        rows = [join(draft.source_tokens[:: self.order], draft.mt_tokens[:: self.order]) for draft in drafts]
+        self.ensemble = Ensemble.reading([model.members[at].network for at in numbers], pad(rows))
+        near, weights = WITHIN_REACH if model.scorers else NEAR, [1 / len(numbers)] * len(numbers)
+        search = BeamSearch(weights, model.beam, length_penalty=0, margin=near + SLACK)
+        self.scores: list[dict[Output, list[float]]] = []
+        self.found: list[list[Output]] = []
+        for hypotheses in search(self.ensemble, list(map(len, rows))):
+            scores = {
+                tuple(each.tokens[:-1][:: self.order].tolist()): each.scores().tolist() for each in hypotheses
+            }
+            best = max(map(fmean, scores.values()))
+            self.scores.append(scores)
+            self.found.append([output for output in scores if fmean(scores[output]) >= best - near])
 
-    def score(self, wanted: Sequence[Sequence[Output]]) -> None:
+    def score(self, wanted: Sequence[Iterable[Output]]) -> None:
         """Add the scores that the search did not give."""
         missing = [
-            (at, output)
-            for at, outputs in enumerate(wanted)
-            for output in outputs
-            if output not in self.scores[at]
+            (at, each) for at, outputs in enumerate(wanted) for each in outputs if each not in self.scores[at]
         ]
         if missing:
-            outputs = [(*output[self.order], EOS) for _, output in missing]
-            for (at, output), found in zip(
-                missing, force(self.ensemble, outputs, [at for at, _ in missing]), strict=True
-            ):
-                self.scores[at][output] = found.scores()
+            outputs, sentences = (
+                [(*each[:: self.order], EOS) for _, each in missing],
+                [at for at, _ in missing],
+            )
+            for (at, output), found in zip(missing, force(self.ensemble, outputs, sentences), strict=True):
+                self.scores[at][output] = found.scores().tolist()
 
 
-def _propose(model: Model, drafts: Sequence[Draft]) -> list[list[Hypothesis]]:
-    directions = [
-        _Direction(model, way, drafts) for way in sorted({member.right_to_left for member in model.members})
-    ]
-    texts: list[dict[Output, str]] = []
+def _propose(model: Model, drafts: Sequence[Draft]) -> list[Pool]:
+    ways = sorted({member.right_to_left for member in model.members})
+    directions = [_Direction(model, way, drafts) for way in ways]
+
+    def pools_of(candidates: Sequence[Iterable[Output]]) -> list[Pool]:
+        kept = []
+        for draft, outputs in zip(drafts, candidates, strict=True):
+            kept.append({draft.mt: draft.mt_tokens})
+            for output in dict.fromkeys(outputs):
+                if text := _harmless(model.vocabulary, draft, output):
+                    kept[-1].setdefault(text, output)
+        for direction in directions:
+            direction.score([outputs.values() for outputs in kept])
+        return [
+            {text: features(at, each) for text, each in outputs.items()} for at, outputs in enumerate(kept)
+        ]
+
+    def features(at: int, output: Output) -> dict[str, float]:
+        scores = (zip(each.names, each.scores[at][output], strict=True) for each in directions)
+        return dict(itertools.chain(*scores), length=len(output))
+
+    pools = pools_of(
+        [itertools.chain(*found) for found in zip(*(each.found for each in directions), strict=True)]
+    )
+    if not model.scorers:
+        return pools
+
+    # The scorers are far dearer than the networks, so they see only the likeliest candidates.
+    chosen = [_scored(model, 0, *pair, ROUNDS[0]) for pair in zip(drafts, pools, strict=True)]
+    recombined = pools_of(
+        [
+            [
+                tuple(model.vocabulary.encode(text))
+                for text in neighbours(plain(_ranked(few)[0]), map(plain, pool))
+            ]
+            for few, pool in zip(chosen, pools, strict=True)
+        ]
+    )
     for at, draft in enumerate(drafts):
-        outputs = {draft.mt: draft.mt_tokens}
-        for direction in () if _foreign(model, draft) else directions:
-            floor = -math.inf
-            for output, scores in sorted(direction.scores[at].items(), key=lambda entry: -entry[1].mean()):
-                if scores.mean() >= floor and (text := _harmless(model.vocabulary, draft, output)):
-                    floor = max(floor, scores.mean() - NEAR)
-                    outputs.setdefault(text, output)
-        texts.append({output: text for text, output in outputs.items()})
-    for direction in directions:
-        direction.score(list(map(list, texts)))
+        if new := {text: each for text, each in recombined[at].items() if text not in chosen[at]}:
+            chosen[at] |= _scored(model, 0, draft, new, ROUNDS[1])
+        for number in range(1, len(model.scorers)):
+            chosen[at] = _scored(model, number, draft, chosen[at], ROUNDS[2])
+    return chosen
 
-    def hypothesis(at: int, output: Output, text: str) -> Hypothesis:
-        scores = {
-            f"model{number}": float(score)
-            for direction in directions
-            for number, score in zip(direction.numbers, direction.scores[at][output], strict=True)
-        }
-        return Hypothesis(text, scores | {"length": len(output)}, sum(scores.values()) / len(scores))
 
-    return [[hypothesis(at, *entry) for entry in outputs.items()] for at, outputs in enumerate(texts)]
+def _scored(model: Model, number: int, draft: Draft, pool: Pool, count: int) -> Pool:
+    """The MT and the `count` best of the pool, with one more scorer's log-probability."""
+    if list(pool) == [draft.mt]:  # No rival is within reach, so there is nothing to choose.
+        return pool
+    best = _ranked(pool)[:count]
+    texts = [text for text in pool if text in best or text == draft.mt]
+    scores = (
+        model.scorers[number].score(plain(draft.source), plain(draft.mt), list(map(plain, texts))).tolist()
+    )
+    return {text: pool[text] | {f"scorer{number}": score} for text, score in zip(texts, scores, strict=True)}
+
+
+def _ranked(pool: Pool) -> list[str]:
+    return sorted(pool, key=lambda text: -_merit(pool[text]))
+
+
+def _merit(features: dict[str, float]) -> float:
+    """Networks and scorers have an equal say."""
+    kinds = (
+        [score for name, score in features.items() if name.startswith(kind)] for kind in ("model", "scorer")
+    )
+    return fmean([fmean(scores) for scores in kinds if scores]) + BONUS * features["length"]
 
 
 def _foreign(model: Model, draft: Draft) -> bool:

@@ -1,16 +1,14 @@
-"""Running fairseq's trainer, once for each member of the ensemble and all at the same time."""
+"""Running trainers as child processes, side by side."""
 
 import json
 import logging
 import math
 import os
 import re
-import shutil
 import subprocess
 import sys
 import threading
 import time
-import zipfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,27 +23,26 @@ from fairseq_ape.errors import InputError
 
 log = logging.getLogger(__name__)
 
-BEST = "checkpoint_best.pt"
 _STATISTICS = re.compile(r"(?:train_inner|valid)\W+(\{.*\})$")
 _LOG_SECONDS = 30  # Between lines of progress, where there is no terminal to redraw.
+_TUNING = {
+    # oneDNN keeps a kernel for every shape of batch: 800 MB, if left to its default.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "256",
+    "LRU_CACHE_CAPACITY": "256",
+    # Else glibc returns each update's memory to the system, and the next update pays for every page again.
+    "GLIBC_TUNABLES": "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000:glibc.malloc.hugetlb=1",
+}
 
 
 class Trainer:
-    """One `fairseq-train` process. Its data folder also holds its checkpoints, from which it resumes."""
+    """One process. Its data folder also holds its checkpoints, from which it resumes."""
 
     def __init__(self, folder: Path, plan: Plan, threads: int) -> None:
         self.folder, self.plan, self.statistics = folder, plan, dict[str, str]()
-        last, best = folder / "checkpoint_last.pt", folder / BEST
-        # fairseq writes one of the two safely, and then copies it to the other.
-        for checkpoint, twin in ((last, best), (best, last)):
-            if zipfile.is_zipfile(twin) and not zipfile.is_zipfile(checkpoint):
-                shutil.copyfile(twin, checkpoint)
-        # oneDNN keeps a kernel for every shape of batch: 800 MB, if left to its default.
-        caches = dict.fromkeys(("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"), "256")
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "fairseq_ape.plugin", *plan.arguments()],
+            [sys.executable, "-m", plan.module, *plan.arguments],
             cwd=folder,
-            env=caches
+            env=_TUNING
             | dict(os.environ, OMP_NUM_THREADS=str(threads), LOGLEVEL="INFO", PYTHONUNBUFFERED="1"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -73,7 +70,7 @@ class Trainer:
             self.reader.join()
             cause = "".join(self._lines)
             raise InputError(
-                f"fairseq's trainer stopped with status {self.process.returncode}. "
+                f"the trainer stopped with status {self.process.returncode}. "
                 f"The same command resumes from {self.folder.parent}. Its last words:\n{cause}"
             )
 
@@ -86,7 +83,6 @@ def run_trainers(plans: dict[Path, Plan]) -> Iterator[None]:
         for folder, plan in plans.items():
             trainers.append(Trainer(folder, plan, max(1, torch.get_num_threads() // len(plans))))
             stack.callback(trainers[-1].stop)
-        log.info("Training. If it is interrupted, the same command resumes it")
         yield
         _wait(trainers)
 
@@ -95,7 +91,7 @@ def _wait(trainers: list[Trainer]) -> None:
     console = Console(stderr=True)
     columns = BarColumn(20), TextColumn("{task.description}")
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Starting fairseq's trainer", total=None)
+        bar = progress.add_task("Starting", total=None)
         started, logged = time.monotonic(), -math.inf
         while waiting := [trainer for trainer in trainers if trainer.process.poll() != 0]:
             for trainer in waiting:

@@ -1,5 +1,6 @@
 """`fairseq-ape train`: from triplets to a tuned model folder, within the time given."""
 
+import dataclasses
 import hashlib
 import logging
 import math
@@ -14,27 +15,27 @@ from filelock import FileLock, Timeout
 
 from fairseq_ape.editor import keep_rule
 from fairseq_ape.editor.examples import MIN_VALID, divide, usable
-from fairseq_ape.editor.model import MANIFEST, Member, Model
-from fairseq_ape.editor.plan import Plan, write_start
+from fairseq_ape.editor.model import Member, Model
+from fairseq_ape.editor.plan import BEST, mend_checkpoints, plan_network, write_start
 from fairseq_ape.editor.prepare import learn_vocabulary, write_data
 from fairseq_ape.editor.proposals import Draft, propose, tabulate
-from fairseq_ape.editor.trainer import BEST, run_trainers
+from fairseq_ape.editor.scorer import Scorer
+from fairseq_ape.editor.scorer_plan import START, TUNED, new_scorers, plan_scorer, write_examples
+from fairseq_ape.editor.trainer import run_trainers
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.nbest import Hypothesis
-from fairseq_ape.formats.output import open_folder, refuse_folder
+from fairseq_ape.formats.output import open_folder
 from fairseq_ape.formats.triplets import SIDES, Triplet
 from fairseq_ape.nn.network import best_device
-from fairseq_ape.nn.stored import load_checkpoint
+from fairseq_ape.nn.stored import build_network, load_checkpoint
 from fairseq_ape.nn.vocabulary import Vocabulary
 from fairseq_ape.rerank.features import LanguageModel, OperationModel
 
 log = logging.getLogger(__name__)
 
-BEAM = 6
-DIRECTIONS = {
-    "forward": False,
-    "backward": True,
-}  # Each member's name, and whether it reads from right to left.
+BEAM, WIDE_BEAM = 6, 12  # Pretrained scorers choose so well that more candidates pay.
+DIRECTIONS = {"forward": False, "backward": True}  # Each network's name, and whether it reads right to left.
+SCORERS_SHARE = 0.65  # Of the time for training.
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ class Options:
     artificial: Callable[[], Iterable[Triplet]] | None = None
     oversample: int = 1
     start: str | None = None
+    pretrained: str | None = None
     seed: int = 1
-    overwrite: bool = False
     started: float = field(default_factory=time.monotonic)
 
     @property
@@ -60,12 +61,9 @@ def train(
     out: str | Path,
     options: Options | None = None,
 ) -> Model:
-    """Train, tune and save. After an interruption, the same call goes on from the last checkpoint."""
+    """Train, tune and replace `out`. After an interruption, the same call resumes from a checkpoint."""
     options = options or Options()
-    refuse_folder(out, MANIFEST, options.overwrite)
-    start_up = 3 + 1.5 * (
-        time.monotonic() - options.started
-    )  # The trainers import what we have just imported.
+    start_up = 3 + 1.5 * (time.monotonic() - options.started)  # The trainers import what we just have.
     real, held = divide(triplets, valid)
     start = Model.load(options.start) if options.start else None
     workspace = Path(out).resolve().with_name(f".{Path(out).resolve().name}.training")
@@ -105,39 +103,55 @@ def _train(
         raise InputError("the validation segments are too long to edit. Split them into sentences")
 
     # Tuning takes its time from the budget first. It makes do with fewer segments on a slow machine.
-    tuning = 4 + min(0.15 * (options.deadline - options.started), 0.06 * len(drafts))
-    seconds = options.deadline - tuning - start_up - time.monotonic()
-    plans = {
-        work / name: Plan.of(
-            work / name, options.oversample, seconds, options.seed, start.members[number] if start else None
+    scoring = sorted(work.glob("scorer*"))
+    scorer_bytes = sum(file.stat().st_size for file in work.glob(f"scorer*/{START}/*.safetensors"))
+    wanted = (0.04 + scorer_bytes / 1.3e9) * len(drafts)  # As measured on one core.
+    tuning = 4 + scorer_bytes / 3e7 + min(0.15 * (options.deadline - options.started), wanted)
+    seconds = max(2, options.deadline - tuning - start_up * (3 if scoring else 1) - time.monotonic())
+    plans = {}
+    for number, name in enumerate(DIRECTIONS):
+        mend_checkpoints(work / name)
+        share, member = 1 - SCORERS_SHARE * bool(scoring), start.members[number] if start else None
+        plans[work / name] = plan_network(
+            work / name, options.oversample, share * seconds, options.seed, member
         )
-        for number, name in enumerate(DIRECTIONS)
-    }
+    log.info("Training. If it is interrupted, the same command resumes it")
     with run_trainers(plans):
         post_edits = [triplet.pe for triplet in real]
         language_model = LanguageModel.estimate(post_edits)
         operation_model = OperationModel.estimate([triplet.mt for triplet in real], post_edits)
-        # Tuning once on nothing but the MT has numba compile its loops now, and not against the deadline.
-        model = Model(vocabulary, [], language_model, operation_model, BEAM)
-        _tune(model, drafts[:MIN_VALID], [[Hypothesis(draft.mt, {}, 0.0)] for draft, _ in drafts[:MIN_VALID]])
+        _warm_up(Model(vocabulary, [], language_model, operation_model, 2), drafts[:MIN_VALID])
+    if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
+        log.info("Fine-tuning the pretrained model")
+        with run_trainers(
+            {each: plan_scorer(each, SCORERS_SHARE * seconds, options.seed) for each in waiting}
+        ):
+            pass
 
     log.info("Tuning")
     checkpoints = {name: load_checkpoint(work / name / BEST) for name in DIRECTIONS}
     members = [
-        Member(checkpoint.architecture, checkpoint.network.to(best_device()), DIRECTIONS[name])
-        for name, checkpoint in checkpoints.items()
+        Member(each.architecture, each.network, DIRECTIONS[name]) for name, each in checkpoints.items()
     ]
-    model = Model(vocabulary, members, language_model, operation_model, BEAM)
+    scorers = [Scorer.load(folder / TUNED) for folder in scoring]
+    model = Model(
+        vocabulary, members, language_model, operation_model, WIDE_BEAM if scorers else BEAM, scorers
+    )
+    model.to(best_device())
     lists: list[list[Hypothesis]] = []
-    while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 0.3 * tuning):
-        lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 200]])
+    while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 3 - 0.1 * tuning):
+        lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 100]])
     return _tune(model, drafts[: len(lists)], lists)
 
 
 def _prepare(
     folder: Path, real: list[Triplet], held: list[Triplet], start: Model | None, options: Options
 ) -> None:
-    """A data folder for each member, which will also hold its checkpoints."""
+    """A data folder for each network and scorer, which will also hold its checkpoints."""
+    scorers = new_scorers(options.pretrained, real) if options.pretrained else start.scorers if start else ()
+    for number, scorer in enumerate(scorers):
+        write_examples(folder / f"scorer{number}", scorer, real)
+
     sources: dict[str, Callable[[], Iterable[Triplet]]] = {"train": lambda: real}
     if artificial := options.artificial:
         sources["artificial"] = lambda: usable(artificial())
@@ -146,13 +160,17 @@ def _prepare(
         return {name: map(attrgetter(*SIDES), read()) for name, read in sources.items()}
 
     vocabulary = start.vocabulary if start else learn_vocabulary(rows().values())
-    for number, (name, right_to_left) in enumerate(DIRECTIONS.items()):
-        (folder / name).mkdir()
-        write_data(
-            folder / name, vocabulary, rows() | {"valid": map(attrgetter(*SIDES), held)}, right_to_left
-        )
-        if start:
-            write_start(folder / name, start.members[number], vocabulary)
+    folders = {folder / name: right_to_left for name, right_to_left in DIRECTIONS.items()}
+    write_data(folders, vocabulary, rows() | {"valid": map(attrgetter(*SIDES), held)})
+    for data, member in zip(folders, start.members if start else (), strict=False):
+        write_start(data, member, vocabulary)
+
+
+def _warm_up(model: Model, drafts: Sequence[tuple[Draft, str]]) -> None:
+    """Tune an untrained network, so that numba compiles its loops now and not against the deadline."""
+    network = build_network("ape_edit", {"embed_dim": 8, "hidden_dim": 8}, model.vocabulary).eval()
+    model = dataclasses.replace(model, members=[Member("ape_edit", network, way) for way in (False, True)])
+    _tune(model, drafts, propose(model, [draft for draft, _ in drafts]))
 
 
 def _tune(model: Model, drafts: Sequence[tuple[Draft, str]], lists: Sequence[Sequence[Hypothesis]]) -> Model:
@@ -162,8 +180,8 @@ def _tune(model: Model, drafts: Sequence[tuple[Draft, str]], lists: Sequence[Seq
 
 def _fingerprint(real: list[Triplet], held: list[Triplet], start: Model | None, options: Options) -> str:
     """Only a run on the same data and with the same options is resumed. Its minutes may change."""
-    settings = options.minutes is None, options.oversample, options.seed, start and start.validation
-    digest = hashlib.sha256(repr(settings).encode())
+    settings = options.minutes is None, options.oversample, options.seed, options.pretrained
+    digest = hashlib.sha256(repr((settings, start and start.validation)).encode())
     for triplets in (real, held, options.artificial() if options.artificial else ()):
         for triplet in triplets:
             digest.update(repr(triplet).encode())

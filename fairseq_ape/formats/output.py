@@ -59,7 +59,7 @@ def open_folder(path: str | Path) -> Iterator[Path]:
     draft.mkdir(parents=True)
     try:
         yield draft
-        for file in draft.iterdir():
+        for file in draft.rglob("*"):
             if file.is_file():
                 with file.open("r+b") as stream:
                     os.fsync(stream.fileno())

@@ -7,22 +7,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fairseq_ape.nn.activations import log_softmax
 from fairseq_ape.nn.alignment import GENERATED, align
-from fairseq_ape.nn.attention import attend, dot_scores
+from fairseq_ape.nn.attention import attend, dot_scores, rows_of
+from fairseq_ape.nn.compiled import run
+from fairseq_ape.nn.cursor import PLACES, REACH, SPAN, advance, places
+from fairseq_ape.nn.distribution import Distribution
 from fairseq_ape.nn.dropout import SequenceDropout
-from fairseq_ape.nn.edit_encoder import REACH, EditEncoder
+from fairseq_ape.nn.edit_encoder import EditEncoder
 from fairseq_ape.nn.embedding import SpeltEmbedding
 from fairseq_ape.nn.gru import GRU
 from fairseq_ape.nn.inputs import split
 from fairseq_ape.nn.linear import Linear, linear
 from fairseq_ape.nn.network import NEVER, Network
-from fairseq_ape.nn.pointer import first_occurrences, pointed_gain
 from fairseq_ape.nn.vocabulary import EOS, PAD, UNKNOWN, Vocabulary
 
-PLACES = 3 * (2 * REACH + 1)  # Each distance, for a position that is free, the first free one, or copied.
-SHUT = (
-    0.01  # Below this probability of generating, decoding takes the output bias for the vocabulary softmax.
-)
+# Below this probability of generating, decoding takes the output bias for the vocabulary softmax.
+SHUT = 0.01
 
 
 @dataclass
@@ -35,23 +36,24 @@ class EditSettings:
 
 class Memory(NamedTuple):
     tokens: Tensor  # [B, 2 L]: the source, then the MT
-    first: Tensor  # [B, 2 L]
+    first: Tensor  # [B, 2 L]: the first position that holds the same token
     padding: Tensor  # [B, 2, L]: 0, or NEVER on padding
     source: Tensor  # [B, L, hidden]
     mt: Tensor  # [B, L, hidden]
 
 
 class State(NamedTuple):
-    hidden: Tensor  # [B, K, hidden]
-    ahead: Tensor  # [B, K, 1]: the MT position just after the cursor
-    copied: Tensor  # [B, K, L]
-    claims: Tensor  # [B, K, 2 L]: each position's probability at the last step, where it beat generating
+    sentence: Tensor  # [N]
+    hidden: Tensor  # [N, 1, hidden]
+    ahead: Tensor  # [N, 1, 1]: the MT position just after the cursor
+    copied: Tensor  # [N, 1, L]
+    claims: Tensor  # [N, 2 L]: each position's probability at the last step, where it beat generating
 
 
 class Choice(NamedTuple):
-    actions: Tensor  # [B, K, L + 2] log-probabilities: copy each MT position, generate, point into the source
-    pointer: Tensor  # [B, K, L]: which source position
-    readout: Tensor  # [B, K, hidden]
+    actions: Tensor  # [N, Q, L + 2] log-probabilities: copy each MT position, generate, point into the source
+    pointer: Tensor  # [N, Q, L]: which source position
+    readout: Tensor  # [N, Q, hidden]
 
 
 class EditNetwork(Network):
@@ -70,7 +72,7 @@ class EditNetwork(Network):
         self.output, self.output_bias = Linear(hidden, embed), nn.Parameter(torch.zeros(len(vocabulary)))
         with torch.no_grad():  # Start out as a copier.
             for query in (self.mt_query, self.action_query):
-                query.bias[[hidden + REACH, hidden + 3 * REACH + 1]] += 4
+                query.bias[[hidden + REACH, hidden + SPAN + REACH]] += 4
 
     def encode(self, joined: Tensor) -> Memory:
         tokens = split(joined)
@@ -79,35 +81,38 @@ class EditNetwork(Network):
     def start(self, memory: Memory) -> State:
         batch, length, hidden = memory.mt.shape
         return State(
+            torch.arange(batch, device=memory.mt.device),
             memory.mt.new_zeros(batch, 1, hidden),
             memory.tokens.new_zeros(batch, 1, 1),
             memory.tokens.new_zeros(batch, 1, length, dtype=torch.bool),
-            memory.padding.new_zeros(batch, 1, 2 * length),
+            memory.padding.new_zeros(batch, 2 * length),
         )
 
-    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Tensor, State]:
-        length, table = memory.mt.size(1), self.embedding()
-        # The likeliest way to have produced the previous token moves the cursor.
-        way = (state.claims * (memory.tokens.unsqueeze(1) == previous.unsqueeze(2))).argmax(2, keepdim=True)
-        position, was_copy = way - length, way >= length
-        ahead = torch.where(was_copy, position + 1, state.ahead).clamp_(max=length - 1)
-        copied = state.copied | (torch.arange(length, device=way.device) == position)
-        upcoming = _at(memory.mt, ahead)
-        read = torch.cat((self._embed(table, previous, 2 + was_copy[..., 0]), upcoming), 2)
+    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Distribution, State]:
+        sentence, table = state.sentence, self.embedding()
+        tokens, first = memory.tokens.index_select(0, sentence), memory.first.index_select(0, sentence)
+        ahead, copied, was_copy = run(advance, state.ahead, state.copied, state.claims, tokens, previous)
+        upcoming = _at(memory.mt, sentence, ahead)
+        read = torch.cat((self._embed(table, previous.unsqueeze(1), was_copy + 2), upcoming), 2)
         cell = self.gru.cell(state.hidden)
         hidden = cell.step(cell.project(read), state.hidden)
-        choice = self._choose(memory, hidden, upcoming, ahead, copied)
+        choice = self._choose(memory, hidden, upcoming, ahead, copied, sentence)
+        actions, pointer, readout = (part.squeeze(1) for part in choice)
 
-        actions = choice.actions.exp()
-        generate = choice.actions[..., -2:-1]
-        scores = generate + self.output_bias.float().log_softmax(0)
-        open_rows = (actions[..., -2] >= SHUT).nonzero(as_tuple=True)
-        scores[open_rows] = self._generate(table, choice.readout[open_rows]).float().add_(generate[open_rows])
-        mass = torch.cat((actions[..., -1:] * choice.pointer, actions[..., :-2]), 2)
-        tokens = memory.tokens.unsqueeze(1).expand_as(mass)
-        generated = scores.gather(2, tokens)
-        scores.scatter_add_(2, tokens, pointed_gain(generated, mass, memory.first))
-        return scores, State(hidden, ahead, copied, mass * (mass > generated.exp()))
+        # The hypotheses that hardly generate share the first row, in which only the output bias speaks.
+        chances, generate = actions.exp(), actions[:, -2]
+        is_open = chances[:, -2] >= SHUT
+        row = is_open.cumsum(0) * is_open
+        spelling = self._generate(table, functional.pad(self.output(readout[is_open]), (0, 0, 1, 0))).float()
+
+        generated = (spelling[row.unsqueeze(1), tokens] + generate.unsqueeze(1)).exp()
+        mass = torch.cat((chances[:, -1:] * pointer, chances[:, :-2]), 1)
+        pointed = torch.zeros_like(mass).scatter_add_(1, first, mass).gather(1, first)
+        scores = (generated + pointed).clamp(min=1e-37).log()
+        return (
+            Distribution(spelling, row, generate, tokens, scores),
+            State(sentence, hidden, ahead, copied, mass * (mass > generated)),
+        )
 
     def forward(self, joined: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         """The negative log-probability of the actions that spell `target` [B, T], and the cloze loss.
@@ -128,7 +133,7 @@ class EditNetwork(Network):
         was_copy, steps = before != GENERATED, torch.arange(target.size(1), device=target.device)
         ahead = (before.gather(1, (steps * was_copy).cummax(1).values) + 1).clamp(max=length - 1).unsqueeze(2)
         copied = (before.unsqueeze(2) == torch.arange(length, device=target.device)).cumsum(1) > 0
-        upcoming = _at(memory.mt, ahead)
+        upcoming = _at(memory.mt, torch.arange(len(ahead), device=target.device), ahead)
         embedded = self._embed(table, functional.pad(target, (1, -1), value=EOS), 2 + was_copy).to(
             upcoming.dtype
         )
@@ -142,7 +147,9 @@ class EditNetwork(Network):
         )
         wanted = target[rows].unsqueeze(1)
         from_source = (choice.pointer[rows] * (tokens[rows[0], 0] == wanted)).sum(1).clamp(min=1e-20).log()
-        from_vocabulary = self._generate(table, choice.readout[rows]).gather(1, wanted)[:, 0].float()
+        from_vocabulary = (
+            self._generate(table, self.output(choice.readout[rows])).gather(1, wanted)[:, 0].float()
+        )
         ways = choice.actions[..., -2:][rows]
         spelling = (ways + torch.stack((from_vocabulary, from_source), 1)).logsumexp(1)
         cloze = is_copy[rows]
@@ -154,40 +161,46 @@ class EditNetwork(Network):
         embedded = self._embed(table, seen, torch.stack((same.any(2), same.any(1)), 1).long())
         padding = torch.where(tokens == PAD, NEVER, 0.0)
         source, mt = self.encoder(embedded, padding)
-        return Memory(tokens.flatten(1), first_occurrences(tokens.flatten(1)), padding, source, mt)
+        both = tokens.flatten(1)
+        return Memory(both, (both.unsqueeze(2) == both.unsqueeze(1)).byte().argmax(2), padding, source, mt)
 
     def _embed(self, table: Tensor, tokens: Tensor, flags: Tensor) -> Tensor:
         flagged, scale = functional.embedding(flags, self.flags), self.settings.embed_dim**0.5
         return self.dropout(torch.add(flagged, functional.embedding(tokens, table), alpha=scale))
 
     def _choose(
-        self, memory: Memory, hidden: Tensor, upcoming: Tensor, ahead: Tensor, copied: Tensor
+        self,
+        memory: Memory,
+        hidden: Tensor,
+        upcoming: Tensor,
+        ahead: Tensor,
+        copied: Tensor,
+        sentence: Tensor | None = None,
     ) -> Choice:
-        """Score the actions, for hypotheses in decoding or for steps in training."""
-        size, positions = hidden.size(2), torch.arange(copied.size(2), device=copied.device)
-        first_free = copied.byte().argmin(2, keepdim=True)
-        status = torch.where(copied, 2, positions == first_free)
-        places = torch.add((positions - ahead).clamp_(-REACH, REACH) + REACH, status, alpha=2 * REACH + 1)
+        """Score the actions, for the hypotheses of `sentence` in decoding or for all steps in training."""
+        size, place = hidden.size(2), run(places, ahead, copied)
+        source_padding, mt_padding = rows_of(memory.padding, sentence).chunk(2, 1)
 
-        query, liking = self.mt_query(hidden).split((size, PLACES), 2)
-        mt_context = attend(query, memory.mt, liking.gather(2, places) + memory.padding[:, 1:])[1]
+        query, liking = self.mt_query(hidden).split_with_sizes((size, PLACES), 2)
+        scores = dot_scores(query, memory.mt, liking.gather(2, place) + mt_padding, sentence)
+        mt_context = attend(scores, memory.mt, sentence)[1]
         query = self.source_query(torch.cat((hidden, mt_context), 2))
-        pointer, source_context = attend(query, memory.source, memory.padding[:, :1])
+        scores = dot_scores(query, memory.source, source_padding.expand_as(place), sentence)
+        pointer, source_context = attend(scores, memory.source, sentence)
         readout = self.dropout(
             functional.glu(self.readout(torch.cat((hidden, upcoming, mt_context, source_context), 2)))
         )
 
-        query, liking, others = self.action_query(readout).split((size, PLACES, 2), 2)
-        copying = dot_scores(query, memory.mt, liking.gather(2, places) + memory.padding[:, 1:])
-        actions = torch.cat((copying.masked_fill(copied, NEVER), others.float()), 2)
+        query, liking, others = self.action_query(readout).split_with_sizes((size, PLACES, 2), 2)
+        bias = (liking.gather(2, place) + mt_padding).masked_fill(copied, NEVER)
+        actions = torch.cat((dot_scores(query, memory.mt, bias, sentence), others.float()), 2)
         return Choice(actions.log_softmax(2), pointer, readout)
 
-    def _generate(self, table: Tensor, readout: Tensor) -> Tensor:
-        logits = linear(self.output(readout), table, self.output_bias)
-        return logits.log_softmax(1)
+    def _generate(self, table: Tensor, outputs: Tensor) -> Tensor:
+        return log_softmax(linear(outputs, table, self.output_bias))
 
 
-def _at(states: Tensor, positions: Tensor) -> Tensor:
-    """The states [B, L, hidden] at `positions` [B, K, 1]."""
-    rows = positions[..., 0] + states.size(1) * torch.arange(len(states), device=states.device).unsqueeze(1)
+def _at(states: Tensor, sentence: Tensor, positions: Tensor) -> Tensor:
+    """The states [B, L, hidden] at `positions` [N, Q, 1] of `sentence` [N]."""
+    rows = torch.add(positions.squeeze(2), sentence.unsqueeze(1), alpha=states.size(1))
     return functional.embedding(rows, states.flatten(0, 1))

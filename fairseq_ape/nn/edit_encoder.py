@@ -4,12 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_ape.nn.attention import attend
+from fairseq_ape.nn.attention import attend, dot_scores
+from fairseq_ape.nn.cursor import REACH
 from fairseq_ape.nn.dropout import SequenceDropout
 from fairseq_ape.nn.encoder import Encoders
 from fairseq_ape.nn.linear import Linear
-
-REACH = 12  # Distances beyond this look alike.
 
 
 class EditEncoder(nn.Module):
@@ -18,9 +17,8 @@ class EditEncoder(nn.Module):
         self.dropout = SequenceDropout(dropout)
         self.first, self.second = Encoders(2, embed, hidden // 2), Encoders(1, hidden, hidden // 2)
         self.first_norm, self.second_norm = nn.LayerNorm(hidden), nn.LayerNorm(hidden)
-        self.shortcut = Linear(
-            embed, hidden, bias=False
-        )  # Lets attention match word for word from the start.
+        # Lets attention match word for word from the start.
+        self.shortcut = Linear(embed, hidden, bias=False)
         self.query, self.merge = Linear(hidden, hidden), Linear(2 * hidden, hidden)
         self.diagonal = nn.Parameter(torch.arange(-REACH, REACH + 1).abs().unsqueeze(1) / (-2 * REACH))
 
@@ -39,6 +37,7 @@ class EditEncoder(nn.Module):
         distances = (positions - expected.unsqueeze(2)).clamp(-REACH, REACH) + REACH
         bias = padding[:, :1] + 4 * functional.embedding(distances, self.diagonal)[..., 0]
 
-        merged = self.merge(torch.cat((mt, attend(self.query(mt), source, bias)[1]), 2)).tanh()
+        context = attend(dot_scores(self.query(mt), source, bias), source)[1]
+        merged = self.merge(torch.cat((mt, context), 2)).tanh()
         reread = self.second((mt + merged).unsqueeze(1), present[:, 1:])[:, 0]
         return source, self.dropout(self.second_norm(torch.add(reread, mt, alpha=0.5)))

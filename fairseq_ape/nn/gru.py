@@ -6,9 +6,13 @@ of its own. Here G independent GRUs share one loop and one batched product a ste
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
+from numba import njit
 from torch import Tensor, nn
 
+from fairseq_ape.nn.activations import sigmoid, tanh
+from fairseq_ape.nn.compiled import decoding_on_cpu, run
 from fairseq_ape.nn.dropout import SequenceDropout, masked
 from fairseq_ape.nn.linear import linear
 
@@ -21,6 +25,19 @@ def _gates(projected: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor,
     reset, update = gates.chunk(2, -1)
     candidate = torch.addcmul(x_new, reset, h_new).tanh_()
     return torch.lerp(candidate, state, update), gates, candidate, h_new
+
+
+@njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy")
+def _next_state(projected: np.ndarray, recurrent: np.ndarray, state: np.ndarray) -> np.ndarray:
+    """The first result of `_gates`, in one pass over memory."""
+    size, following = state.shape[-1], np.empty_like(state)
+    for row in np.ndindex(state.shape[:-1]):
+        x, h, before, after = projected[row], recurrent[row], state[row], following[row]
+        x_update, x_new, h_update, h_new = x[size:], x[2 * size :], h[size:], h[2 * size :]
+        for unit in range(size):
+            candidate = tanh(x_new[unit] + sigmoid(x[unit] + h[unit]) * h_new[unit])
+            after[unit] = candidate + sigmoid(x_update[unit] + h_update[unit]) * (before[unit] - candidate)
+    return following
 
 
 class _Recurrence(torch.autograd.Function):
@@ -69,17 +86,20 @@ class GRU(nn.Module):
 
     def forward(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
         """All states [G, T, B, size] for inputs [G, T, B, inputs], from zeros or `state` [G, B, size]."""
+        if state is None:
+            state = inputs.new_zeros(len(inputs), inputs.size(2), self.state_weight.size(1))
+        if decoding_on_cpu(inputs):
+            states = [self.cell(start, group).read(inputs[group], start) for group, start in enumerate(state)]
+            return torch.stack(states)
         groups = zip(inputs, self.input_weight, self.bias, strict=True)
         projected = torch.stack([linear(rows, weight.T, bias[0]) for rows, weight, bias in groups])
-        if state is None:
-            state = torch.zeros_like(projected[:, 0, :, : self.state_weight.size(1)])
         state, weight = state.to(projected.dtype), self.state_weight.to(projected.dtype)
         return _Recurrence.apply(projected, state, weight, self.state_dropout.mask(state))
 
-    def cell(self, state: Tensor) -> "Cell":
+    def cell(self, state: Tensor, group: int = 0) -> "Cell":
         """A single GRU, to step on from `state` with one dropout mask and one cast of the weights."""
-        input_weight, state_weight, bias = (weight.squeeze().to(state.dtype) for weight in self.parameters())
-        return Cell(input_weight, state_weight, bias, self.state_dropout.mask(state))
+        weights = self.input_weight[group].T, self.state_weight[group].T, self.bias[group, 0]
+        return Cell(*[weight.to(state.dtype) for weight in weights], self.state_dropout.mask(state))
 
 
 class Cell(NamedTuple):
@@ -90,7 +110,14 @@ class Cell(NamedTuple):
 
     def project(self, inputs: Tensor) -> Tensor:
         """The inputs' share of the gates, which can be worked out for all steps at once."""
-        return linear(inputs, self.input_weight.T, self.bias)
+        return linear(inputs, self.input_weight, self.bias)
 
     def step(self, projected: Tensor, state: Tensor) -> Tensor:
-        return _gates(projected, linear(masked(state, self.mask), self.state_weight.T), state)[0]
+        recurrent = linear(masked(state, self.mask), self.state_weight)
+        if decoding_on_cpu(state):
+            return run(_next_state, projected, recurrent, state)
+        return _gates(projected, recurrent, state)[0]
+
+    def read(self, inputs: Tensor, state: Tensor) -> Tensor:
+        """The states [T, B, size] after each of `inputs`."""
+        return torch.stack([state := self.step(projected, state) for projected in self.project(inputs)])

@@ -16,9 +16,9 @@ def join(source: Tokens, mt: Tokens) -> np.ndarray:
     return np.concatenate((source, [SEPARATOR], mt, [EOS])).astype(np.int64)
 
 
-def pad(rows: Sequence[Tokens]) -> Tensor:
+def pad(rows: Sequence[Tokens], padding: int = PAD) -> Tensor:
     """Stack rows of tokens, padded on the right."""
-    batch = np.full((len(rows), max(map(len, rows))), PAD, np.int64)
+    batch = np.full((len(rows), max(map(len, rows))), padding, np.int64)
     for padded, row in zip(batch, rows, strict=True):
         padded[: len(row)] = row
     return torch.from_numpy(batch)

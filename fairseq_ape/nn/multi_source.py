@@ -8,6 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.nn.activations import log_softmax
+from fairseq_ape.nn.attention import additive_scores, attend, rows_of
+from fairseq_ape.nn.distribution import Distribution
 from fairseq_ape.nn.dropout import SequenceDropout, masked
 from fairseq_ape.nn.encoder import Encoders
 from fairseq_ape.nn.gru import GRU, Cell
@@ -39,16 +42,17 @@ class MultiSourceSettings:
 
 
 class Memory(NamedTuple):
-    """N is the number of encoders. The MT, if read, comes last."""
+    """E is the number of encoders. The MT, if read, comes last."""
 
-    annotations: Tensor  # [B, N, L, 2 encoder]
-    keys: Tensor  # [B, N, 1, L, attention]
-    padding: Tensor  # [B, N, 1, L]: 0, or NEVER on padding
+    annotations: Tensor  # [B, E, L, 2 encoder]
+    keys: Tensor  # [B, E, L, attention]
+    padding: Tensor  # [B, E, L]: 0, or NEVER on padding
     mt: Tensor  # [B, L]
 
 
 class State(NamedTuple):
-    hidden: Tensor  # [B, K, decoder]
+    sentence: Tensor  # [N]
+    hidden: Tensor  # [N, 1, decoder]
 
 
 class MultiSourceNetwork(Network):
@@ -93,19 +97,19 @@ class MultiSourceNetwork(Network):
         keys = torch.stack(
             [project(states) for project, states in zip(self.keys, dropped.unbind(1), strict=True)], 1
         )
-        padding, mt = torch.where(present, 0.0, NEVER), tokens[:, -1]
-        return Memory(annotations, keys.unsqueeze(2), padding.unsqueeze(2), mt)
+        return Memory(annotations, keys, torch.where(present, 0.0, NEVER), tokens[:, -1])
 
     def start(self, memory: Memory) -> State:
-        mean = memory.padding.softmax(3).to(memory.annotations.dtype) @ memory.annotations
-        return State(self.initial(mean.flatten(1)).tanh().unsqueeze(1))
+        mean = _contexts(memory, memory.padding, None)
+        return State(torch.arange(len(mean), device=mean.device), self.initial(mean).tanh())
 
-    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Tensor, State]:
-        embedded = self._embed(previous, -2, self.settings.target_dropout)
-        cells = [gru.cell(state.hidden) for gru in self.grus]
-        hidden, context, energies = self._advance(memory, cells, state.hidden, cells[0].project(embedded))
-        logits = self._logits(memory, embedded, hidden, context, energies)
-        return logits.log_softmax(2, dtype=torch.float32), State(hidden)
+    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Distribution, State]:
+        sentence, hidden = state
+        embedded = self._embed(previous.unsqueeze(1), -2, self.settings.target_dropout)
+        cells = [gru.cell(hidden) for gru in self.grus]
+        hidden, context, energies = self._advance(memory, cells, hidden, cells[0].project(embedded), sentence)
+        logits = self._logits(rows_of(memory.mt, sentence), embedded, hidden, context, energies)
+        return Distribution.of(log_softmax(logits[:, 0].float())), State(sentence, hidden)
 
     def forward(self, joined: Tensor, previous: Tensor) -> Tensor:
         """The logits [B, T, V] after each of the tokens `previous` [B, T]."""
@@ -117,10 +121,10 @@ class MultiSourceNetwork(Network):
             self.context_dropout.mask(memory.annotations[:, 0, :1]),
         )
         for projected in cells[0].project(embedded).split(1, 1):
-            steps.append(self._advance(memory, cells, hidden, projected, mask))
+            steps.append(self._advance(memory, cells, hidden, projected, None, mask))
             hidden = steps[-1][0]
         hidden, context, energies = (torch.cat(parts, 1) for parts in zip(*steps, strict=True))
-        return self._logits(memory, embedded, self.hidden_dropout(hidden), context, energies)
+        return self._logits(memory.mt, embedded, self.hidden_dropout(hidden), context, energies)
 
     def _embed(self, tokens: Tensor, table: int, word_dropout: float) -> Tensor:
         embedded = functional.embedding(tokens, self.embeddings[table % len(self.embeddings)])
@@ -133,20 +137,20 @@ class MultiSourceNetwork(Network):
         cells: list[Cell],
         hidden: Tensor,
         projected: Tensor,
+        sentence: Tensor | None,
         context_mask: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The conditional GRU. Returns its state, the merged context and the MT's attention scores."""
         between = cells[0].step(projected, hidden)  # Equation 4
-        queries = self.queries(between).unflatten(2, (len(self.keys), 1, -1)).transpose(1, 2)
-        layer = (memory.keys + queries).tanh_()  # [B, N, K, L, attention]
-        energies = (layer * self.energy.to(layer.dtype)).sum(4) + memory.padding  # Equation 8
-        contexts = energies.softmax(3).to(layer.dtype) @ memory.annotations  # Equations 7 and 6
-        context = masked(self.merger(contexts.transpose(1, 2).flatten(2)), context_mask)  # Equation 12
+        queries = self.queries(between).view(len(between), len(self.keys), -1)
+        padding, energy = rows_of(memory.padding, sentence), self.energy.flatten(1)
+        energies = additive_scores(queries, memory.keys, energy, padding, sentence)  # Equation 8
+        context = masked(self.merger(_contexts(memory, energies, sentence)), context_mask)  # Equation 12
         hidden = cells[1].step(cells[1].project(context), between)  # Equation 5
-        return hidden, context, energies[:, -1]
+        return hidden, context, energies[:, -1:]
 
     def _logits(
-        self, memory: Memory, embedded: Tensor, hidden: Tensor, context: Tensor, energies: Tensor
+        self, mt: Tensor, embedded: Tensor, hidden: Tensor, context: Tensor, energies: Tensor
     ) -> Tensor:
         readout = self.readout(
             torch.cat((embedded.to(hidden.dtype), hidden, context), 2)
@@ -155,5 +159,17 @@ class MultiSourceNetwork(Network):
         if self.settings.criterion != "tsl":
             return logits
         # Equation 14, as its prose has it: a word's attention scores are added to its own before the softmax.
-        words = memory.mt.unsqueeze(1).expand_as(energies)
+        words = mt.unsqueeze(1).expand_as(energies)
         return logits.scatter_add(2, words, energies.masked_fill(words == PAD, 0).to(logits.dtype))
+
+
+def _contexts(memory: Memory, energies: Tensor, sentence: Tensor | None) -> Tensor:
+    """Equations 7 and 6, for each encoder's `energies` [N, E, L]. The contexts lie side by side."""
+    count, encoders, length = energies.shape
+    if sentence is not None:
+        sentence = (
+            encoders * sentence.unsqueeze(1) + torch.arange(encoders, device=sentence.device)
+        ).flatten()
+    return attend(energies.view(-1, 1, length), memory.annotations.flatten(0, 1), sentence)[1].view(
+        count, 1, -1
+    )

@@ -6,14 +6,16 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
+from fairseq_ape.nn.distribution import Distribution
+
 Tensors = TypeVar("Tensors", bound=tuple)
 NEVER = -1e4  # A score that no softmax notices. Minus infinity would turn into NaN when weighted.
 
 
 class Network(nn.Module, ABC):
-    """A *memory* is a named tuple of tensors [B, ...], and a *state* one of tensors [B, K, ...].
+    """A *memory* is a named tuple of tensors [B, ...], and a *state* one of tensors [N, ...].
 
-    The K hypotheses of a sentence share its memory, so nothing about the inputs is copied for a beam.
+    Each of the N hypotheses names its `sentence` in the memory, so nothing about the inputs is copied for it.
     """
 
     settings: Any
@@ -24,22 +26,16 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def start(self, memory: Any) -> Any:
-        """The state before the first token, with K = 1."""
+        """The state before the first token, with one hypothesis a sentence."""
 
     @abstractmethod
-    def step(self, memory: Any, state: Any, previous: Tensor) -> tuple[Tensor, Any]:
-        """Finite log-probabilities [B, K, V] and a state, after the previous tokens [B, K], at first EOS."""
+    def step(self, memory: Any, state: Any, previous: Tensor) -> tuple[Distribution, Any]:
+        """What may follow the previous tokens [N], at first EOS, and the state after them."""
 
 
-def take_sentences(tensors: Tensors, sentences: Tensor) -> Tensors:
+def take(tensors: Tensors, rows: Tensor) -> Tensors:
     """The given rows of a memory or a state."""
-    return type(tensors)(*(tensor.index_select(0, sentences) for tensor in tensors))
-
-
-def take_hypotheses(state: Tensors, rows: Tensor) -> Tensors:
-    """A state made of the given `rows` [B, K], which count through all hypotheses of all sentences."""
-    flat = rows.flatten()
-    return type(state)(*(part.flatten(0, 1).index_select(0, flat).unflatten(0, rows.shape) for part in state))
+    return type(tensors)(*[tensor.index_select(0, rows) for tensor in tensors])
 
 
 def best_device() -> torch.device:

@@ -1,17 +1,11 @@
 """`fairseq-train` as a child process: it has the plugin loaded, and dies when its parent's pipe closes."""
 
 import logging
-import os
-import threading
 
 from fairseq_cli.train import cli_main
 
+from fairseq_ape.command import follow_parent
 
-def _follow_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
-threading.Thread(target=_follow_parent, daemon=True).start()
+follow_parent()
 logging.getLogger().setLevel(logging.INFO)  # Importing fairseq has switched on debugging.
 cli_main()

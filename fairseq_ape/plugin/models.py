@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder, register_model
 from omegaconf import II
@@ -11,7 +12,7 @@ from torch import Tensor
 from fairseq_ape.errors import InputError
 from fairseq_ape.nn.edit import EditSettings
 from fairseq_ape.nn.multi_source import MultiSourceSettings
-from fairseq_ape.nn.network import Network, take_sentences
+from fairseq_ape.nn.network import Network, take
 from fairseq_ape.nn.stored import build_network, stamp, stamped_vocabulary
 
 
@@ -26,7 +27,7 @@ class _Encoder(FairseqEncoder):
         return self.encode(src_tokens)
 
     def reorder_encoder_out(self, encoder_out: Any, new_order: Tensor) -> Any:
-        return take_sentences(encoder_out, new_order)
+        return take(encoder_out, new_order)
 
 
 class _Decoder(FairseqIncrementalDecoder):
@@ -38,11 +39,12 @@ class _Decoder(FairseqIncrementalDecoder):
         self, tokens: Tensor, encoder_out: Any, incremental_state: dict[str, Any]
     ) -> tuple[Tensor, None]:
         state = incremental_state.get("state") or self.start(encoder_out)
-        log_probs, incremental_state["state"] = self.step(encoder_out, state, tokens[:, -1:])
-        return log_probs, None
+        state = state._replace(sentence=torch.arange(len(tokens), device=tokens.device))
+        distribution, incremental_state["state"] = self.step(encoder_out, state, tokens[:, -1])
+        return distribution.dense().unsqueeze(1), None
 
     def reorder_incremental_state(self, incremental_state: dict[str, Any], new_order: Tensor) -> None:
-        incremental_state["state"] = take_sentences(incremental_state["state"], new_order)
+        incremental_state["state"] = take(incremental_state["state"], new_order)
 
 
 class ApeModel(BaseFairseqModel):

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fairseq_ape.nn.network import Network, take_hypotheses, take_sentences
+from fairseq_ape.nn.distribution import Distribution
+from fairseq_ape.nn.network import Network, take
 
 
 @dataclass(frozen=True)
@@ -44,26 +45,17 @@ class Ensemble:
         states = [network.start(memory) for network, memory in zip(networks, memories, strict=True)]
         return cls(networks, memories, states, device)
 
-    def step(self, previous: Tensor) -> tuple[Sequence[Tensor], "Ensemble"]:
-        """Each network's log-probabilities [B, K, V] after the tokens `previous` [B, K]."""
+    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "Ensemble"]:
+        """Each network's distribution once the hypotheses `rows` have read `previous`. A row may recur."""
+        taken, tokens = (torch.from_numpy(array).to(self.device) for array in (rows, previous))
         parts = zip(self.networks, self.memories, self.states, strict=True)
-        log_probs, states = zip(
-            *(net.step(memory, state, previous) for net, memory, state in parts), strict=True
+        distributions, states = zip(
+            *[network.step(memory, take(state, taken), tokens) for network, memory, state in parts],
+            strict=True,
         )
-        return log_probs, Ensemble(self.networks, self.memories, list(states), self.device)
-
-    def keep(self, rows: np.ndarray, sentences: np.ndarray | None = None) -> "Ensemble":
-        """Go on with the hypotheses `rows` [B, K], of all sentences or only of `sentences` [B]."""
-        memories = self.memories
-        if sentences is not None:
-            memories = [take_sentences(memory, self.tensor(sentences)) for memory in memories]
-        states = [take_hypotheses(state, self.tensor(rows)) for state in self.states]
-        return Ensemble(self.networks, memories, states, self.device)
-
-    def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+        return distributions, Ensemble(self.networks, self.memories, list(states), self.device)
 
 
-def chosen(log_probs: Sequence[Tensor], index: Tensor) -> np.ndarray:
-    """Each network's log-probability of the entries `index`, which count through all of [B, K, V]."""
-    return torch.stack([scores.take(index) for scores in log_probs], -1).cpu().numpy()
+def chosen(distributions: Sequence[Distribution], rows: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """Each network's log-probability of `tokens` after the hypotheses `rows`: [N, networks]."""
+    return np.array([distribution.at(rows, tokens) for distribution in distributions]).T

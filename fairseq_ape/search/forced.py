@@ -1,9 +1,10 @@
-"""Forced scoring: what the networks make of given outputs."""
+"""Forced scoring: what the networks make of given outputs. Outputs with a common prefix share its steps."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numba import njit
 
 from fairseq_ape.nn.inputs import Tokens, pad
 from fairseq_ape.nn.vocabulary import EOS
@@ -15,16 +16,35 @@ def force(
     ensemble: Ensemble, outputs: Sequence[Tokens], sentences: Sequence[int] | None = None
 ) -> list[Scored]:
     """Score outputs that end in EOS: one for each sentence of the batch, or for each of `sentences`."""
-    if sentences is not None:
-        ensemble = ensemble.keep(np.array(sentences)[:, None], np.array(sentences))
-    targets = pad(outputs).to(ensemble.device)
-    previous, steps = torch.full_like(targets[:, :1], EOS), []
-    rows = torch.arange(len(targets), device=ensemble.device).unsqueeze(1)
-    for tokens in targets.split(1, 1):
-        log_probs, ensemble = ensemble.step(previous)
-        steps.append(chosen(log_probs, rows * log_probs[0].size(2) + tokens))
-        previous = tokens
-    table = np.concatenate(steps, 1)
+    targets, lengths = pad(outputs).numpy(), np.array(list(map(len, outputs)))
+    row = np.arange(len(outputs)) if sentences is None else np.array(sentences)  # Each output's hypothesis.
+    leaders, previous = first_with_prefix(targets, lengths, row), np.full(len(row), EOS)
+    table = np.empty((*targets.shape, len(ensemble.networks)), np.float32)
+    for step, (leader, tokens) in enumerate(zip(leaders.T, targets.T, strict=True)):
+        going, leads = leader >= 0, leader == np.arange(len(row))
+        distributions, ensemble = ensemble.step(row[leads], previous[leads])
+        row, previous = (leads.cumsum() - 1)[leader], tokens
+        table[going, step] = chosen(distributions, row[going], tokens[going])
     return [
-        Scored(np.asarray(output), row[: len(output)]) for output, row in zip(outputs, table, strict=True)
+        Scored(target[:length], scores[:length])
+        for target, scores, length in zip(targets, table, lengths, strict=True)
     ]
+
+
+@njit(cache=True, nogil=True)
+def first_with_prefix(outputs: np.ndarray, lengths: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each place in `outputs` [N, T], the first output of its group that is the same before that place.
+
+    Past an output's length it is -1.
+    """
+    leaders = np.full(outputs.shape, -1)
+    for own in range(len(outputs)):
+        known = 0
+        for other in range(own + 1):
+            if groups[other] == groups[own]:
+                same, limit = 0, min(lengths[own], lengths[other])
+                while same < limit - 1 and outputs[own, same] == outputs[other, same]:
+                    same += 1
+                leaders[own, known : same + 1] = other
+                known = max(known, same + 1)
+    return leaders

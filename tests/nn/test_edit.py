@@ -44,9 +44,10 @@ def test_every_step_is_a_distribution(network, source, mt, output):
     ensemble = Ensemble.reading([network], pad([join(source, mt), join([9] * 14, [8])]))
     for token in [EOS, *output]:
         with torch.inference_mode():
-            (log_probs,), ensemble = ensemble.step(torch.full((2, 1), token))
+            (distribution,), ensemble = ensemble.step(np.arange(2), np.full(2, token))
+            log_probs = distribution.dense()
         assert log_probs.isfinite().all()
-        assert log_probs.exp().sum(2).flatten().tolist() == pytest.approx([1, 1], abs=1e-4)
+        assert log_probs.exp().sum(1).tolist() == pytest.approx([1, 1], abs=1e-4)
 
 
 def test_decoding_scores_a_post_edit_as_training_does(network, vocabulary):

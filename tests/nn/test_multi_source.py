@@ -20,7 +20,7 @@ def network(vocabulary, **settings):
 
 def first_step(net, source=SOURCE, mt=MT):
     memory = net.encode(pad([join(source, mt)]))
-    return net.step(memory, net.start(memory), torch.tensor([[EOS]]))[0][0, 0]
+    return net.step(memory, net.start(memory), torch.tensor([EOS]))[0].dense()[0]
 
 
 def gru(module, group, x, h):
@@ -89,9 +89,9 @@ def test_training_and_decoding_see_one_distribution(vocabulary, settings):
     joined = pad([join(SOURCE, MT), join([305], [311])])
     memory = net.encode(joined)
     state = net.start(memory)
-    for tokens, logits in zip(previous.split(1, 1), net(joined, previous).split(1, 1), strict=True):
-        log_probs, state = net.step(memory, state, tokens)
-        torch.testing.assert_close(log_probs, logits.log_softmax(2))
+    for tokens, logits in zip(previous.unbind(1), net(joined, previous).unbind(1), strict=True):
+        distribution, state = net.step(memory, state, tokens)
+        torch.testing.assert_close(distribution.dense(), logits.log_softmax(1))
 
 
 def test_a_single_encoder_ignores_the_other_input(vocabulary):

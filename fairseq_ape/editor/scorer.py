@@ -1,0 +1,168 @@
+"""A Hugging Face sequence-to-sequence model that scores hypotheses. It brings knowledge of the language."""
+
+import dataclasses
+import json
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fairseq_ape.errors import InputError, import_extra
+from fairseq_ape.nn.inputs import pad
+from fairseq_ape.nn.linear import linear
+from fairseq_ape.search.forced import first_with_prefix
+
+IGNORED = -100  # transformers' padding of labels.
+MAX_TOKENS = 512
+_READING = "reading.json"
+_QUOTED, _LOOSE = re.compile(r'" ([^"]*) "'), re.compile(r" (?=[.,:;!?)\]%/]|'s\b|n't\b)|(?<=[(\[/]) ")
+
+
+def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
+    """A model and its tokeniser. Code that comes with them is never run."""
+    transformers = import_extra("transformers", "pretrained")
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    options = {"trust_remote_code": False, "local_files_only": local}
+    try:
+        # Naming the attention also keeps a configuration from asking for a kernel from the hub.
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            name, attn_implementation="eager", dtype=torch.float32, **options
+        )
+        return model, transformers.AutoTokenizer.from_pretrained(name, **options)
+    except Exception as error:  # The hub, safetensors and pickle have no class of errors in common.
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{name}: cannot load it as a sequence-to-sequence model: {cause}") from error
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the model is shown. Its softmax covers only the `shortlist` of tokens, and the one asked for."""
+
+    prompt: str = ""
+    with_mt: bool = False
+    detokenize: bool = False
+    shortlist: Sequence[int] = (0,)
+
+
+class _Pass(threading.local):
+    """What the layers of the model need to know, and tell, of the pass that this thread is making."""
+
+    distinct: Tensor | None = None  # The places in [N T] that follow distinct prefixes.
+    rows: Tensor  # [N, T]: which of those each place equals.
+    states: Tensor  # [N, T, size]: the output layer's input.
+
+
+class Scorer:
+    """Each sentence has a pass of its own, so that its scores do not depend on other sentences."""
+
+    def __init__(self, model: Any, tokenizer: Any, reading: Reading) -> None:
+        self.model, self.tokenizer, self.reading, self._pass = model.eval(), tokenizer, reading, _Pass()
+        for module in model.modules():
+            if type(module) is nn.Linear:
+                module.forward = partial(self._linear, module)  # type: ignore[method-assign]
+        self._head = model.get_output_embeddings()
+        self._head.forward = self._keep_states
+        self._listed: tuple[Sequence[int], Tensor, Tensor, Tensor] | None = None
+
+    @classmethod
+    def load(cls, folder: Path) -> "Scorer":
+        return cls(
+            *load_pretrained(folder, local=True), Reading(**json.loads((folder / _READING).read_bytes()))
+        )
+
+    def save(self, folder: Path) -> None:
+        """In bfloat16, at half the size. It rounds far less than scoring in integers does."""
+        halves: dict[int, Tensor] = {}  # Tied weights must stay one tensor.
+        weights = {
+            name: halves.setdefault(weight.data_ptr(), weight.bfloat16())
+            for name, weight in self.model.state_dict().items()
+        }
+        self.model.save_pretrained(folder, state_dict=weights)
+        self.tokenizer.save_pretrained(folder)
+        (folder / _READING).write_text(json.dumps(dataclasses.asdict(self.reading)), encoding="utf-8")
+
+    def encode(self, sources: Sequence[str], mts: Sequence[str]) -> list[list[int]]:
+        prompted = [self.reading.prompt + source for source in self._natural(sources)]
+        return self._tokens(text=prompted, text_pair=self._natural(mts) if self.reading.with_mt else None)
+
+    def encode_targets(self, texts: Sequence[str]) -> list[list[int]]:
+        return self._tokens(text_target=self._natural(texts))
+
+    @torch.inference_mode()
+    def score(self, source: str, mt: str, texts: Sequence[str]) -> np.ndarray:
+        """Each text's log-probability. They share the encoder's pass, and the work on common prefixes."""
+        targets, device = self.encode_targets(texts), self.model.device
+        labels, lengths = pad(targets, IGNORED), np.array(list(map(len, targets)))
+        encoded = self.model.get_encoder()(input_ids=pad(self.encode([source], [mt])).to(device))
+        encoded.last_hidden_state = encoded.last_hidden_state.expand(len(texts), -1, -1)
+        leaders = first_with_prefix(labels.numpy(), lengths, np.zeros_like(lengths))
+        places = torch.from_numpy((leaders * labels.size(1) + np.arange(labels.size(1))).clip(0))
+        self._pass.distinct, self._pass.rows = places.to(device).unique(return_inverse=True)
+        try:
+            return self.log_probs(labels.to(device), encoder_outputs=encoded).sum(1).cpu().numpy()
+        finally:
+            self._pass.distinct = None
+
+    def log_probs(self, labels: Tensor, **inputs: Any) -> Tensor:
+        """Of each of `labels` [N, T], and zero where they are `IGNORED`."""
+        previous = self.model.prepare_decoder_input_ids_from_labels(labels=labels)
+        self.model(decoder_input_ids=previous, use_cache=False, **inputs)
+        states, rows = (
+            self._pass.states.flatten(0, 1),
+            torch.arange(labels.numel()).view_as(labels).to(labels),
+        )
+        if self._pass.distinct is not None:
+            states, rows = states[self._pass.distinct], self._pass.rows
+        shortlist = self.reading.shortlist
+        if not self._listed or self._listed[0] is not shortlist:  # Fine-tuning leaves the output layer alone.
+            tokens = labels.new_tensor(shortlist)
+            self._listed = shortlist, tokens, *self._output_rows(tokens)
+        _, listed, *layer = self._listed
+        logits, wanted = linear(states, *layer).float(), labels.clamp(min=0)
+        place = torch.searchsorted(listed, wanted).clamp(max=len(listed) - 1)
+        found = logits.log_softmax(1)[rows, place]
+        if (rare := (listed[place] != wanted) & (labels != IGNORED)).any():
+            weight, bias = self._output_rows(wanted[rare])
+            own = (states[rows[rare]] * weight).sum(1) + bias
+            found = found.masked_scatter(rare, functional.logsigmoid(own - logits[rows[rare]].logsumexp(1)))
+        return found * (labels != IGNORED)
+
+    def _output_rows(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        biases = self._head.bias, getattr(self.model, "final_logits_bias", None)
+        chosen = [bias.detach().flatten()[tokens] for bias in biases if bias is not None]
+        return self._head.weight.detach()[tokens], sum(chosen, self._head.weight.new_zeros(len(tokens)))
+
+    def _natural(self, texts: Sequence[str]) -> list[str]:
+        """Pretrained models know text as people write it, with no space before a comma."""
+        if not self.reading.detokenize:
+            return list(texts)
+        return [_LOOSE.sub("", _QUOTED.sub(r'"\1"', text)) for text in texts]
+
+    def _tokens(self, **texts: Any) -> list[list[int]]:
+        limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
+        return self.tokenizer(**texts, truncation=True, max_length=limit, split_special_tokens=True).input_ids
+
+    def _keep_states(self, states: Tensor) -> Tensor:
+        """Stands in for the output layer, whose rows of the whole vocabulary nobody needs."""
+        self._pass.states = states
+        return states.new_zeros(len(states), 0, self._head.out_features)
+
+    def _linear(self, layer: nn.Linear, inputs: Tensor) -> Tensor:
+        """A decoder's states are equal after equal prefixes, so each distinct one is multiplied once."""
+        apply, distinct = partial(linear, weight=layer.weight, bias=layer.bias), self._pass.distinct
+        if distinct is None or len(inputs) == 1 or inputs.dim() != 3:
+            return apply(inputs)
+        if not inputs.stride(0):  # The encoder's states, which all hypotheses share.
+            return apply(inputs[0]).expand(len(inputs), -1, -1)
+        if inputs.shape[:2] != self._pass.rows.shape:
+            return apply(inputs)
+        return functional.embedding(self._pass.rows, apply(inputs.flatten(0, 1).index_select(0, distinct)))

@@ -1,0 +1,84 @@
+"""How a pretrained model is set up for fine-tuning on the user's triplets."""
+
+import dataclasses
+import json
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from fairseq_ape.editor.plan import Plan
+from fairseq_ape.editor.scorer import IGNORED, Reading, Scorer, load_pretrained
+from fairseq_ape.formats.triplets import Triplet
+from fairseq_ape.metrics.tokenizers import choose_tokenizer
+from fairseq_ape.nn.inputs import pad
+
+START, BATCHES, TUNED = "start", "batches.json", "tuned"
+MAX_TRIPLETS, MAX_PASSES, MIN_UPDATES = 200_000, 5, 60
+BATCH_TOKENS = 750  # Of post-edits.
+COMMON = (
+    2048  # The first tokens, which tokenisers tend to keep for frequent ones, are always on the shortlist.
+)
+
+
+def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
+    """One that translates the source, and one that also reads the MT."""
+    tokenised = choose_tokenizer([triplet.pe for triplet in triplets[:1000]]) == "none"
+    scorers = [Scorer(*load_pretrained(name), Reading("", with_mt, tokenised)) for with_mt in (False, True)]
+    prompt = _best_prompt(scorers[0], random.Random(0).sample(triplets, 12))
+    for scorer in scorers:
+        scorer.reading = dataclasses.replace(scorer.reading, prompt=prompt)
+    return scorers
+
+
+def _best_prompt(scorer: Scorer, triplets: Sequence[Triplet]) -> str:
+    """Of those that the model's configuration names, such as T5's `translate English to German: `."""
+    tasks = getattr(scorer.model.config, "task_specific_params", None) or {}
+    prompts = {task["prefix"] for task in tasks.values() if task.get("prefix")}
+    shortlist = range(scorer.model.get_output_embeddings().out_features)
+
+    def fit(prompt: str) -> float:
+        scorer.reading = dataclasses.replace(scorer.reading, prompt=prompt, shortlist=shortlist)
+        return sum(scorer.score(triplet.src, triplet.mt, [triplet.pe])[0] for triplet in triplets)
+
+    reading = scorer.reading
+    best = max(["", *sorted(prompts)], key=fit) if prompts else ""
+    scorer.reading = reading
+    return best
+
+
+def write_examples(folder: Path, scorer: Scorer, triplets: Sequence[Triplet]) -> None:
+    """A data folder for `fine_tuning`: the model to start from, and batches of similar lengths."""
+    triplets = random.Random(0).sample(triplets, min(len(triplets), MAX_TRIPLETS))
+    inputs = scorer.encode([triplet.src for triplet in triplets], [triplet.mt for triplet in triplets])
+    targets = scorer.encode_targets([triplet.pe for triplet in triplets])
+    common = range(min(COMMON, scorer.model.get_output_embeddings().out_features))
+    shortlist = sorted(set(scorer.reading.shortlist).union(common, *targets))
+    scorer.reading = dataclasses.replace(scorer.reading, shortlist=shortlist)
+    scorer.save(folder / START)
+
+    batches: list[tuple[list[list[int]], list[list[int]]]] = []
+    for source, target in sorted(
+        zip(inputs, targets, strict=True), key=lambda x: (len(x[1]) // 3, len(x[0]))
+    ):
+        if not batches or len(batches[-1][1]) * max(len(target), len(source) // 2) >= BATCH_TOKENS:
+            batches.append(([], []))
+        batches[-1][0].append(source)
+        batches[-1][1].append(target)
+    (folder / BATCHES).write_text(json.dumps(batches), encoding="utf-8")
+
+
+def tensors(scorer: Scorer, inputs: list[list[int]], targets: list[list[int]]) -> dict[str, Tensor]:
+    lengths = torch.tensor(list(map(len, inputs))).unsqueeze(1)
+    return {
+        "input_ids": pad(inputs, scorer.tokenizer.pad_token_id),
+        "attention_mask": torch.arange(int(lengths.max())) < lengths,
+        "labels": pad(targets, IGNORED),
+    }
+
+
+def plan_scorer(data: Path, seconds: float, seed: int) -> Plan:
+    updates = max(MIN_UPDATES, MAX_PASSES * len(json.loads((data / BATCHES).read_bytes())))
+    return Plan("fairseq_ape.editor.fine_tuning", [str(seconds), str(updates), str(seed)], updates, seconds)

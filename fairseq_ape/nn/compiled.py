@@ -1,0 +1,30 @@
+"""Running numba loops on tensors. Decoding on a CPU uses them where torch's operations are too small."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+# glibc hands large blocks back to the system, and a step then pays for every page again. Once it has seen a
+# block of this size freed, it keeps the smaller ones.
+np.empty(31 << 20, np.uint8)
+
+
+def decoding_on_cpu(tensor: Tensor) -> bool:
+    """Whether no gradient is needed of this tensor, and nobody has chosen another device or precision."""
+    return (
+        not torch.is_grad_enabled()
+        and tensor.is_cpu
+        and tensor.dtype is torch.float32
+        and not torch.is_autocast_enabled("cpu")
+    )
+
+
+def run(loop: Callable[..., Any], *tensors: Tensor) -> Any:
+    """Call a compiled function of arrays. What it returns goes to the first tensor's device."""
+    arrays, device = loop(*[tensor.contiguous().numpy(force=True) for tensor in tensors]), tensors[0].device
+    if isinstance(arrays, tuple):
+        return [torch.from_numpy(array).to(device) for array in arrays]
+    return torch.from_numpy(arrays).to(device)

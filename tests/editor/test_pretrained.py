@@ -1,0 +1,154 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+import tokenizers
+import torch
+import transformers
+
+from fairseq_ape import InputError, PostEditor
+from fairseq_ape.cli import main
+from fairseq_ape.editor.recombination import neighbours
+from fairseq_ape.editor.scorer import Reading, Scorer, load_pretrained
+from fairseq_ape.editor.scorer_plan import new_scorers
+from fairseq_ape.formats.triplets import read_triplets
+from fairseq_ape.metrics.ter import TER
+from fairseq_ape.nn import linear
+
+SOURCE, MT = "Open the layer.", "Öffnen Sie die Schicht."
+TEXTS = ["Öffnen Sie die Ebene.", MT, "Öffnen Sie", "Die Ebene öffnen Sie später.", "Öffnen Sie die Ebene."]
+MARIAN = {
+    f"{part}_{name}": size
+    for part in ("encoder", "decoder")
+    for name, size in (("layers", 1), ("ffn_dim", 64), ("attention_heads", 2))
+}
+FAMILIES = {"t5": {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}, "bart": MARIAN, "marian": MARIAN}
+
+
+def make_model(folder, sample, family="t5"):
+    """An untrained model of a real family, with a word-level tokeniser."""
+    words = tokenizers.Tokenizer(tokenizers.models.WordLevel(unk_token="<unk>"))
+    words.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    learner = tokenizers.trainers.WordLevelTrainer(
+        special_tokens=["<pad>", "</s>", "<unk>"], show_progress=False
+    )
+    words.train([str(file) for file in sample.glob("train.*")], learner)
+    words.post_processor = tokenizers.processors.TemplateProcessing(
+        "$A </s>", "$A </s> $B </s>", [("</s>", 1)]
+    )
+    transformers.PreTrainedTokenizerFast(tokenizer_object=words, pad_token="<pad>").save_pretrained(folder)
+    tokens = {"vocab_size": words.get_vocab_size(), "pad_token_id": 0, "decoder_start_token_id": 0}
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(family, d_model=32, **tokens, **FAMILIES[family])
+    model = transformers.AutoModelForSeq2SeqLM.from_config(config)
+    getattr(model, "final_logits_bias", torch.empty(0)).normal_()
+    model.save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("with_mt", [False, True])
+def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, family, with_mt):
+    monkeypatch.setattr(linear, "INT8", False)
+    model, tokenizer = load_pretrained(make_model(tmp_path, sample, family))
+    inputs = tokenizer(SOURCE, MT if with_mt else None, return_tensors="pt").input_ids
+    labels = [tokenizer(text, return_tensors="pt").input_ids for text in TEXTS]
+    expected = [-model(input_ids=inputs, labels=row).loss.item() * row.numel() for row in labels]
+    scorer = Scorer(model, tokenizer, Reading(with_mt=with_mt, shortlist=range(len(tokenizer))))
+    assert scorer.score(SOURCE, MT, TEXTS).tolist() == pytest.approx(expected, abs=1e-3)
+
+    # A token off the shortlist competes with all that are on it.
+    rare = tokenizer.convert_tokens_to_ids("später")
+    scorer.reading = Reading(with_mt=with_mt, shortlist=[at for at in range(len(tokenizer)) if at != rare])
+    assert scorer.score(SOURCE, MT, TEXTS).tolist() == pytest.approx(expected, abs=0.2)
+
+
+def test_t5_is_given_its_own_prompt_and_knows_german(sample):
+    try:
+        scorer = new_scorers("google-t5/t5-small", list(read_triplets(sample / "train")))[0]
+    except InputError as error:
+        if "connect" not in str(error):
+            raise
+        pytest.skip("the hub cannot be reached")
+    assert scorer.reading.prompt == "translate English to German: "
+    scorer.reading = Reading(scorer.reading.prompt, detokenize=True, shortlist=range(32_000))
+    right, wrong = scorer.score("The house is small .", "", ["Das Haus ist klein .", "Der Haus sind klein ."])
+    assert right > -3 > -8 > wrong
+
+
+@pytest.fixture(scope="module")
+def trained(shell, sample, stored_model, tmp_path_factory):
+    """A run that is killed while it fine-tunes, and resumed after the pretrained model is gone."""
+    work = tmp_path_factory.mktemp("pretrained")
+    command = [
+        "fairseq-ape",
+        "train",
+        "--train",
+        sample / "train",
+        "--valid",
+        sample / "dev",
+        "--out",
+        "model",
+    ]
+    command += ["--start", stored_model, "--pretrained", make_model(work / "base", sample), "--minutes", "1"]
+    with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True) as process:
+        assert any(line.startswith("Fine-tuning") for line in process.stderr)
+        time.sleep(1)
+        process.kill()
+    shutil.rmtree(work / "base")
+    assert "Resuming" in shell(*command, cwd=work).stderr
+    return work / "model"
+
+
+def test_fine_tuning_teaches_the_scorers_and_editing_uses_them(trained, sample):
+    editor, triplets = PostEditor(trained), list(read_triplets(sample / "test"))
+    wrong = [each for each in triplets if each.mt != each.pe]
+    for number, scorer in enumerate(editor.model.scorers):
+        scores = [scorer.score(each.src, each.mt, [each.pe, each.mt]) for each in wrong]
+        assert sum(edited > raw for edited, raw in scores) > 0.8 * len(wrong)
+        assert f"scorer{number}" in editor.model.weights
+    edited = [edit.text for edit in editor.edit_all((each.src, each.mt) for each in triplets)]
+    assert TER.corpus_score(edited, [each.pe for each in triplets]) < 8
+    assert edited[:10] == [editor.edit(each.src, each.mt) for each in triplets[:10]]
+
+
+def test_the_folder_holds_only_data_and_works_offline(trained, shell, tmp_path):
+    files = [file for file in trained.rglob("*") if file.is_file()]
+    assert {file.suffix for file in files} == {".json", ".model", ".npz", ".safetensors"}
+    assert not any(str(trained.parent).encode() in file.read_bytes() for file in files)
+    shutil.copytree(trained, tmp_path / "moved")
+    script = f"import fairseq_ape; print(fairseq_ape.PostEditor('moved').edit({SOURCE!r}, {MT!r}))"
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")}
+    assert shell(sys.executable, "-c", script, cwd=tmp_path, env=offline).stdout == f"{TEXTS[0]}\n"
+
+
+def test_a_damaged_scorer_is_refused(trained, tmp_path):
+    weights = shutil.copytree(trained, tmp_path / "model") / "scorer1" / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-4] + b"oops")
+    with pytest.raises(InputError, match="model.safetensors: missing or damaged"):
+        PostEditor(tmp_path / "model")
+
+
+def test_code_that_comes_with_a_model_is_not_run(sample, tmp_path, capsys):
+    base = make_model(tmp_path / "base", sample)
+    (base / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    classes = {"AutoConfig": "custom.Config", "AutoModelForSeq2SeqLM": "custom.Model"}
+    (base / "config.json").write_text(json.dumps({"model_type": "custom", "auto_map": classes}))
+    assert main(["train", f"--train={sample}/train", f"--out={tmp_path}/model", f"--pretrained={base}"]) == 2
+    assert "cannot load it" in capsys.readouterr().err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["base"]
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(InputError, match=r"pip install .*\[pretrained\]"):
+        load_pretrained("google-t5/t5-small")
+
+
+def test_each_edit_of_another_hypothesis_is_tried_alone_and_a_move_stays_whole():
+    found = neighbours("a b c d e f g", ["a X c d e f Y", "a X c d e f g", "a b d e f c g"])
+    assert list(found) == ["a X c d e f g", "a b c d e f Y", "a b d e f c g"]
