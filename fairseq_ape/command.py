@@ -1,9 +1,12 @@
 """What every command line shares: argument types, logging and exit statuses."""
 
 import argparse
+import atexit
+import gc
 import logging
 import math
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -20,6 +23,13 @@ def positive(kind: type) -> Callable[[str], float]:
         return value
 
     return positive_number
+
+
+def language_pair(text: str) -> tuple[str, str]:
+    found = re.fullmatch(r"([A-Za-z]{2,3}(?:[-_@]\w+)*):([A-Za-z]{2,3}(?:[-_@]\w+)*)", text)
+    if not found or found[1].lower() == found[2].lower():
+        raise argparse.ArgumentTypeError(f"expected two language codes, such as en:es, not {text}")
+    return found[1], found[2]
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +57,9 @@ def follow_parent() -> None:
 
 def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:
     """Call the `run` default of the parsed arguments, and return the exit status."""
+    if argv is None:  # The process is ours. Collecting among torch's and numba's objects would take a second.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     args = parser.parse_args(argv)
     logging.basicConfig(level=logging.WARNING)  # Importing fairseq would otherwise switch on debugging.
     log = logging.getLogger("fairseq_ape")
@@ -62,6 +75,9 @@ def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) 
         filename = getattr(error, "filename", None)
         cause = f"{filename}: {error.strerror}" if isinstance(error, OSError) and filename else error
         print(f"{parser.prog}: error: {cause}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(f"{parser.prog}: error: out of memory. Split the input", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

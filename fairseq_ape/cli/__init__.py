@@ -21,14 +21,13 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="fairseq-ape", description="Automatic post-editing and fuzzy-match repair."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if name in argv[:1]:
+        if name in (sys.argv[1:] if argv is None else argv)[:1]:
             module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
             command.set_defaults(run=module.run)
             module.add_arguments(command)

@@ -4,9 +4,9 @@ import argparse
 import logging
 from collections.abc import Iterator
 
-from fairseq_ape.command import add_encoding
+from fairseq_ape.command import add_encoding, language_pair
 from fairseq_ape.errors import InputError
-from fairseq_ape.fmr.command import add_engine, engine_of, language_pair
+from fairseq_ape.fmr.command import add_engine, engine_of
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.output import refuse_overwrite
 

@@ -1,7 +1,6 @@
 """`fairseq-ape score`."""
 
 import argparse
-import gc
 import json
 
 from fairseq_ape.command import add_encoding
@@ -37,7 +36,6 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_ape.report.segments import read_segments
     from fairseq_ape.report.table import Labels, format_table
 
-    gc.freeze()  # Else the collector walks all of numba again and again, for a tenth of the time.
     files = [path for path in (args.hyp or args.repairs, *args.ref, args.mt) if path]
     refuse_overwrite(args.html, args.src, *files)
     segments = read_segments(

@@ -2,9 +2,8 @@
 
 import argparse
 
-from fairseq_ape.command import add_encoding, positive
+from fairseq_ape.command import add_encoding, language_pair, positive
 from fairseq_ape.errors import InputError
-from fairseq_ape.fmr.command import language_pair
 from fairseq_ape.formats.lines import read_lines, read_parallel
 from fairseq_ape.formats.output import refuse_overwrite
 

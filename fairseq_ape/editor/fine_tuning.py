@@ -15,6 +15,7 @@ from fairseq_ape.command import follow_parent
 from fairseq_ape.editor.scorer import IGNORED, Scorer
 from fairseq_ape.editor.scorer_plan import BATCHES, START, TUNED, tensors
 from fairseq_ape.formats.output import open_folder
+from fairseq_ape.nn.allocation import keep_all_blocks
 from fairseq_ape.nn.dropout import SequenceDropout
 from fairseq_ape.nn.precision import mixed_precision
 
@@ -26,15 +27,15 @@ SAVE_SECONDS = 300
 class Clock(transformers.TrainerCallback):
     """A rate that falls to zero as the time or the updates run out. The scheduler's checkpoint holds it."""
 
+    __slots__ = ("limits", "ticked")  # They belong to this run, so they stay out of the checkpoint.
+
     def __init__(self, seconds: float, updates: int) -> None:
-        self.limits, self.spent, self.saved, self.ticked = (seconds, updates), 0.0, 0.0, 0.0
+        self.limits, self.ticked = (seconds, updates), time.monotonic()
+        self.spent = self.saved = 0.0
 
     def __call__(self, update: int) -> float:
         seconds, updates = self.limits
         return max(0, min((update + 1) / WARM_UP, 1 - self.spent / seconds, 1 - update / updates))
-
-    def on_train_begin(self, args: Any, *unused: Any, **more: Any) -> None:  # type: ignore[override]
-        self.limits, self.ticked = (float(sys.argv[1]), args.max_steps), time.monotonic()
 
     def on_step_end(self, args: Any, state: Any, control: Any, **unused: Any) -> None:  # type: ignore[override]
         now = time.monotonic()
@@ -112,4 +113,5 @@ def _last_checkpoint() -> str | None:
 
 if __name__ == "__main__":
     follow_parent()
+    keep_all_blocks()
     fine_tune(float(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

@@ -29,8 +29,7 @@ _TUNING = {
     # oneDNN keeps a kernel for every shape of batch: 800 MB, if left to its default.
     "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "256",
     "LRU_CACHE_CAPACITY": "256",
-    # Else glibc returns each update's memory to the system, and the next update pays for every page again.
-    "GLIBC_TUNABLES": "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000:glibc.malloc.hugetlb=1",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Large pages: far fewer faults while memory grows.
 }
 
 

@@ -6,6 +6,7 @@ import logging
 import math
 import shutil
 import time
+import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 
 BEAM, WIDE_BEAM = 6, 12  # Pretrained scorers choose so well that more candidates pay.
 DIRECTIONS = {"forward": False, "backward": True}  # Each network's name, and whether it reads right to left.
+NGRAM_TRIPLETS = 300_000  # At most. The n-gram models are estimated in memory.
 SCORERS_SHARE = 0.65  # Of the time for training.
 
 
@@ -68,15 +70,19 @@ def train(
     start = Model.load(options.start) if options.start else None
     workspace = Path(out).resolve().with_name(f".{Path(out).resolve().name}.training")
     workspace.mkdir(parents=True, exist_ok=True)
+    work = workspace / _fingerprint(real, held, start, options)
     try:
         with FileLock(workspace / "lock", timeout=0):
-            model = _train(
-                real, held, workspace / _fingerprint(real, held, start, options), start, options, start_up
-            )
-            model.save(out)
+            try:
+                model = _train(real, held, work, start, options, start_up)
+                model.save(out)
+                work.rename(workspace / uuid.uuid4().hex)  # Half deleted, it must not look resumable.
+                shutil.rmtree(workspace)
+            finally:
+                if list(workspace.glob("*")) == [workspace / "lock"]:  # There is nothing to resume.
+                    shutil.rmtree(workspace)
     except Timeout:
         raise InputError(f"another process is training {out}") from None
-    shutil.rmtree(workspace)
     _report(model, out)
     return model
 
@@ -117,9 +123,10 @@ def _train(
         )
     log.info("Training. If it is interrupted, the same command resumes it")
     with run_trainers(plans):
-        post_edits = [triplet.pe for triplet in real]
+        some = real[:: 1 + len(real) // NGRAM_TRIPLETS]
+        post_edits = [triplet.pe for triplet in some]
         language_model = LanguageModel.estimate(post_edits)
-        operation_model = OperationModel.estimate([triplet.mt for triplet in real], post_edits)
+        operation_model = OperationModel.estimate([triplet.mt for triplet in some], post_edits)
         _warm_up(Model(vocabulary, [], language_model, operation_model, 2), drafts[:MIN_VALID])
     if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
         log.info("Fine-tuning the pretrained model")

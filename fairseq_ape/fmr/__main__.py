@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from fairseq_ape.command import add_encoding, execute
+from fairseq_ape.command import add_encoding, execute, language_pair
 from fairseq_ape.fmr import command
 
 
@@ -27,9 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     evaluate.add_argument("--test", nargs=2, required=True, metavar=("SRC", "REF"), help="aligned text files")
     command.add_engine(evaluate, "may be repeated, to compare engines", action="append")
-    evaluate.add_argument(
-        "--langs", type=command.language_pair, help="such as en:es, for a LibreTranslate URL"
-    )
+    evaluate.add_argument("--langs", type=language_pair, help="such as en:es, for a LibreTranslate URL")
     evaluate.add_argument(
         "--thresholds", nargs="+", type=command.percentage, default=[60, 70, 80], help="default: 60 70 80"
     )

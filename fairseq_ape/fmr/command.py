@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from fairseq_ape.command import add_encoding, positive
 from fairseq_ape.engines import SPECS, Engine, open_engine
+from fairseq_ape.engines.nbest import NbestEngine
 from fairseq_ape.fmr.result import Repair
 from fairseq_ape.formats.lines import read_lines, read_parallel, write_lines
 from fairseq_ape.formats.output import refuse_overwrite
@@ -19,13 +20,6 @@ if TYPE_CHECKING:
     from fairseq_ape.formats.jobs import Job, Segment
 
 log = logging.getLogger(__name__)
-
-
-def language_pair(text: str) -> tuple[str, str]:
-    found = re.fullmatch(r"([A-Za-z]{2,3}(?:[-_@]\w+)*):([A-Za-z]{2,3}(?:[-_@]\w+)*)", text)
-    if not found or found[1].lower() == found[2].lower():
-        raise argparse.ArgumentTypeError(f"expected two language codes, such as en:es, not {text}")
-    return found[1], found[2]
 
 
 def percentage(text: str) -> float:
@@ -100,13 +94,25 @@ def repair_file(args: argparse.Namespace, watch: Callable[[Repair], None] = lamb
     elif job is None:
         write_lines(args.output, (re.sub(r"\r?\n", " ", repair.text) for repair in repairs))
     else:
-        for segment, repair in zip(segments, repairs, strict=True):
-            score = repair.match.score if repair.match else None
-            if repair.text and not job.update(segment, repair.text, score):
-                counts["left empty because tags or placeholders would break"] += 1
+        unfit = [
+            (segment, repair)
+            for segment, repair in zip(segments, repairs, strict=True)
+            if repair.text
+            and not job.update(segment, repair.text, repair.match.score if repair.match else None)
+        ]
+        rescued = _translate(job, [segment for segment, repair in unfit if repair.match], memory.engine)
+        counts["matches replaced by the engine's translation because of their tags"] = rescued
+        counts["left empty because tags or placeholders would break"] = len(unfit) - rescued
         job.save(args.output)
-    summary = sorted(+counts, key=lambda name: name.startswith(("with m", "left")))
+    summary = sorted(+counts, key=lambda name: name.startswith(("with m", "matches", "left")))
     log.info("%s", ", ".join(f"{counts[name]} {name}" for name in summary) or "Nothing to translate")
+
+
+def _translate(job: "Job", segments: "list[Segment]", engine: Engine | None) -> int:
+    """Fill targets from the engine, and count those that fit. An n-best file holds only what it was asked."""
+    if engine is None or isinstance(engine, NbestEngine):
+        return 0
+    return sum(map(job.update, segments, engine.translate([segment.source for segment in segments])))
 
 
 def _open(args: argparse.Namespace) -> "tuple[TranslationMemory, Job | None, list[Segment], Iterable[str]]":

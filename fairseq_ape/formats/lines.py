@@ -13,6 +13,8 @@ from typing import IO
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.output import open_output
 
+MAX_LINE = 50_000_000  # Characters. A table whose rows end in CR alone is one line.
+
 # Bytes that do not decode become a lone surrogate. NUL is what UTF-16 looks like when read as UTF-8.
 codecs.register_error("mark_undecodable", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
@@ -64,7 +66,9 @@ def _decode(stream: IO[bytes], path: str | Path, encoding: str) -> Iterator[str]
     text = TextIOWrapper(stream, encoding, errors="mark_undecodable", newline="\n")  # type: ignore[type-var]
     number = 0
     try:
-        for line in text:
+        while line := text.readline(MAX_LINE + 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"{path}, line {number + 1}: over the limit of {MAX_LINE:,} characters")
             if "\0" in line or "\udcff" in line:
                 raise UnicodeError
             number += 1

@@ -9,7 +9,6 @@ import torch
 from numba import njit
 from torch import Tensor
 
-from fairseq_ape.nn.activations import tanh
 from fairseq_ape.nn.compiled import decoding_on_cpu, run
 from fairseq_ape.nn.network import NEVER
 
@@ -17,25 +16,15 @@ from fairseq_ape.nn.network import NEVER
 def dot_scores(queries: Tensor, states: Tensor, bias: Tensor, sentence: Tensor | None = None) -> Tensor:
     """[N, Q, size] against [B, L, size], scaled, plus `bias` [N, Q, L]."""
     if decoding_on_cpu(queries):
-        return run(_dot_scores, queries, states, bias, _numbers(sentence, states))
+        return run(_dot_scores, queries, states, bias, numbered(sentence, states))
     products = torch.bmm(queries.contiguous(), rows_of(states, sentence).mT)
     return torch.add(bias, products, alpha=queries.size(2) ** -0.5)
-
-
-def additive_scores(
-    queries: Tensor, keys: Tensor, energy: Tensor, bias: Tensor, sentence: Tensor | None = None
-) -> Tensor:
-    """[N, Q, size] against [B, Q, L, size], through a hidden layer with the outputs `energy` [Q, size]."""
-    if decoding_on_cpu(queries):
-        return run(_additive_scores, queries, keys, energy, bias, _numbers(sentence, keys))
-    layer = (rows_of(keys, sentence) + queries.unsqueeze(2)).tanh_()
-    return (layer * energy.unsqueeze(1).to(layer.dtype)).sum(3) + bias
 
 
 def attend(scores: Tensor, states: Tensor, sentence: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """The weights [N, Q, L] and the contexts [N, Q, size]."""
     if decoding_on_cpu(states):
-        return run(_attend, scores, states, _numbers(sentence, states))
+        return run(_attend, scores, states, numbered(sentence, states))
     weights = scores.softmax(2)
     return weights, torch.bmm(weights.to(states.dtype), rows_of(states, sentence))
 
@@ -44,7 +33,7 @@ def rows_of(states: Tensor, sentence: Tensor | None) -> Tensor:
     return states if sentence is None else states.index_select(0, sentence)
 
 
-def _numbers(sentence: Tensor | None, states: Tensor) -> Tensor:
+def numbered(sentence: Tensor | None, states: Tensor) -> Tensor:
     return torch.arange(len(states)) if sentence is None else sentence
 
 
@@ -59,22 +48,6 @@ def _dot_scores(
             for unit in range(queries.shape[2]):
                 total += queries[row, query, unit] * states[own, position, unit]
             scores[row, query, position] += scale * total
-    return scores
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _additive_scores(
-    queries: np.ndarray, keys: np.ndarray, energy: np.ndarray, bias: np.ndarray, sentence: np.ndarray
-) -> np.ndarray:
-    scores = bias.copy()
-    for row, query, position in np.ndindex(bias.shape):
-        if bias[row, query, position] > NEVER / 2:
-            total, own = np.float32(0), sentence[row]
-            for unit in range(queries.shape[2]):
-                total += energy[query, unit] * tanh(
-                    queries[row, query, unit] + keys[own, query, position, unit]
-                )
-            scores[row, query, position] += total
     return scores
 
 

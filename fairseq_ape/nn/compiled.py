@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
-# glibc hands large blocks back to the system, and a step then pays for every page again. Once it has seen a
-# block of this size freed, it keeps the smaller ones.
-np.empty(31 << 20, np.uint8)
+from fairseq_ape.nn.allocation import keep_small_blocks
+
+keep_small_blocks()
 
 
 def decoding_on_cpu(tensor: Tensor) -> bool:

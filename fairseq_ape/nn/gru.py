@@ -99,7 +99,8 @@ class GRU(nn.Module):
     def cell(self, state: Tensor, group: int = 0) -> "Cell":
         """A single GRU, to step on from `state` with one dropout mask and one cast of the weights."""
         weights = self.input_weight[group].T, self.state_weight[group].T, self.bias[group, 0]
-        return Cell(*[weight.to(state.dtype) for weight in weights], self.state_dropout.mask(state))
+        input_weight, state_weight, bias = (weight.to(state.dtype) for weight in weights)
+        return Cell(input_weight, state_weight, bias, self.state_dropout.mask(state))
 
 
 class Cell(NamedTuple):

@@ -9,7 +9,8 @@ from torch.nn import functional
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.nn.activations import log_softmax
-from fairseq_ape.nn.attention import additive_scores, attend, rows_of
+from fairseq_ape.nn.additive import additive_scores
+from fairseq_ape.nn.attention import attend, rows_of
 from fairseq_ape.nn.distribution import Distribution
 from fairseq_ape.nn.dropout import SequenceDropout, masked
 from fairseq_ape.nn.encoder import Encoders
@@ -97,7 +98,12 @@ class MultiSourceNetwork(Network):
         keys = torch.stack(
             [project(states) for project, states in zip(self.keys, dropped.unbind(1), strict=True)], 1
         )
-        return Memory(annotations, keys, torch.where(present, 0.0, NEVER), tokens[:, -1])
+        return Memory(
+            annotations,
+            keys.float() if keys.is_cpu else keys,
+            torch.where(present, 0.0, NEVER),
+            tokens[:, -1],
+        )
 
     def start(self, memory: Memory) -> State:
         mean = _contexts(memory, memory.padding, None)

@@ -15,6 +15,7 @@ from omegaconf import II, MISSING
 from torch import Tensor
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.nn.allocation import keep_all_blocks
 from fairseq_ape.nn.inputs import MAX_TOKENS, join
 from fairseq_ape.nn.noise import Errors, collect_errors, vary_batch
 from fairseq_ape.nn.precision import mixed_precision
@@ -80,6 +81,9 @@ class ApeTask(FairseqTask):
 
     def load_dataset(self, split: str, *args: Any, **kwargs: Any) -> None:
         self.datasets[split] = TripletDataset.load(Path(self.cfg.data), split)
+
+    def begin_epoch(self, epoch: int, model: Any) -> None:
+        keep_all_blocks()
 
     def train_step(
         self, sample: dict, model: Any, criterion: Any, optimizer: Any, *args: Any, **kwargs: Any

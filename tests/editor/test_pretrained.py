@@ -1,9 +1,10 @@
 import json
+import math
 import os
+import re
 import shutil
-import subprocess
 import sys
-import time
+from unittest.mock import DEFAULT, Mock
 
 import pytest
 import tokenizers
@@ -12,9 +13,10 @@ import transformers
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
+from fairseq_ape.editor import fine_tuning
 from fairseq_ape.editor.recombination import neighbours
 from fairseq_ape.editor.scorer import Reading, Scorer, load_pretrained
-from fairseq_ape.editor.scorer_plan import new_scorers
+from fairseq_ape.editor.scorer_plan import TUNED, new_scorers, tensors, write_examples
 from fairseq_ape.formats.triplets import read_triplets
 from fairseq_ape.metrics.ter import TER
 from fairseq_ape.nn import linear
@@ -80,37 +82,44 @@ def test_t5_is_given_its_own_prompt_and_knows_german(sample):
     assert right > -3 > -8 > wrong
 
 
+def test_fine_tuning_resumes_after_an_interruption_and_learns(sample, tmp_path, monkeypatch, capsys):
+    triplets = list(read_triplets(sample / "train"))
+    scorer = new_scorers(make_model(tmp_path / "base", sample), triplets)[1]
+    write_examples(tmp_path, scorer, triplets[:900])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(fine_tuning, "RATE", 0.05)  # The toy starts from nothing.
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fine_tuning, "SAVE_SECONDS", 0)
+        patch.setattr(
+            fine_tuning, "tensors", Mock(wraps=tensors, side_effect=[DEFAULT] * 5 + [KeyboardInterrupt])
+        )
+        fine_tuning.fine_tune(math.inf, 150, 1)
+    shutil.copytree(next(tmp_path.glob("checkpoint-*")), tmp_path / "checkpoint-9")
+    (tmp_path / "checkpoint-9/trainer_state.json").write_text("{")  # As a kill can leave it.
+    capsys.readouterr()
+    fine_tuning.fine_tune(math.inf, 150, 1)
+    updates = [int(number) for number in re.findall(r'"num_updates": (\d+)', capsys.readouterr().out)]
+    assert 1 < updates[0] < 9 and updates[-1] == 150
+
+    tuned, wrong = Scorer.load(tmp_path / TUNED), [each for each in triplets[900:] if each.mt != each.pe]
+    scores = [tuned.score(each.src, each.mt, [each.pe, each.mt]) for each in wrong]
+    assert sum(edited > raw for edited, raw in scores) > 0.8 * len(wrong)
+
+
 @pytest.fixture(scope="module")
 def trained(shell, sample, stored_model, tmp_path_factory):
-    """A run that is killed while it fine-tunes, and resumed after the pretrained model is gone."""
     work = tmp_path_factory.mktemp("pretrained")
-    command = [
-        "fairseq-ape",
-        "train",
-        "--train",
-        sample / "train",
-        "--valid",
-        sample / "dev",
-        "--out",
-        "model",
-    ]
-    command += ["--start", stored_model, "--pretrained", make_model(work / "base", sample), "--minutes", "1"]
-    with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True) as process:
-        assert any(line.startswith("Fine-tuning") for line in process.stderr)
-        time.sleep(1)
-        process.kill()
+    options = "--start", stored_model, "--pretrained", make_model(work / "base", sample), "--minutes", 0.5
+    done = shell("fairseq-ape", "train", "--train", sample / "train", "--out", work / "model", *options)
+    assert not done.stdout
     shutil.rmtree(work / "base")
-    assert "Resuming" in shell(*command, cwd=work).stderr
     return work / "model"
 
 
-def test_fine_tuning_teaches_the_scorers_and_editing_uses_them(trained, sample):
+def test_editing_weighs_both_scorers_and_gives_the_same_alone_or_in_a_batch(trained, sample):
     editor, triplets = PostEditor(trained), list(read_triplets(sample / "test"))
-    wrong = [each for each in triplets if each.mt != each.pe]
-    for number, scorer in enumerate(editor.model.scorers):
-        scores = [scorer.score(each.src, each.mt, [each.pe, each.mt]) for each in wrong]
-        assert sum(edited > raw for edited, raw in scores) > 0.8 * len(wrong)
-        assert f"scorer{number}" in editor.model.weights
+    assert [scorer.reading.with_mt for scorer in editor.model.scorers] == [False, True]
+    assert {"scorer0", "scorer1"} <= set(editor.model.weights)
     edited = [edit.text for edit in editor.edit_all((each.src, each.mt) for each in triplets)]
     assert TER.corpus_score(edited, [each.pe for each in triplets]) < 8
     assert edited[:10] == [editor.edit(each.src, each.mt) for each in triplets[:10]]

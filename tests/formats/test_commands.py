@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from translate.storage import pypo, xliff
 
+from fairseq_ape import TranslationMemory
 from fairseq_ape.cli import main
 from fairseq_ape.formats.jobs import open_job, read_segments
 from fairseq_ape.formats.pairs import read_pairs
@@ -102,6 +103,16 @@ def test_a_tagged_memory_gives_each_segment_its_own_tags(tmp_path):
     assert all(f'"exact-match">Foto de <x id="{name}"/></target>' in text for name in "PQ")
     last = list(read_segments(tmp_path / "out.xlf"))[2].target
     assert re.findall("<.*?>", last) in ([], ["<g1>", "</g1>"]) and bool(last) == ("<g1>" in last)
+
+
+def test_the_engine_steps_in_where_a_match_cannot_take_the_placeholders(tmp_path):
+    TranslationMemory.build(
+        tmp_path / "memory", [("Open the file %s now", "Abra ahora %d archivos")], ("en", "es")
+    )
+    job = xliff_job(tmp_path / "job.xlf", [("Open the file %s now", "")], "es")
+    for options, target in (((), ""), (("--engine", "command:sed s/Open/Abra/"), "Abra the file %s now")):
+        assert run("repair", tmp_path / "memory", job, "-o", tmp_path / "out.xlf", *options) == 0
+        assert [segment.target for segment in read_segments(tmp_path / "out.xlf")] == [target]
 
 
 def test_a_job_in_another_language_or_its_own_output_is_refused(memory, tmp_path, capsys):

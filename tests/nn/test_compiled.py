@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairseq_ape.nn import linear
+from fairseq_ape.nn.additive import additive_scores
 from fairseq_ape.nn.inputs import join, pad
-from fairseq_ape.nn.network import take
+from fairseq_ape.nn.network import NEVER, take
 from fairseq_ape.nn.stored import build_network
 from fairseq_ape.nn.vocabulary import EOS
 from fairseq_ape.search.beam import BeamSearch
@@ -88,3 +89,16 @@ def test_rounded_weights_follow_the_real_ones(counted):
     with torch.no_grad():
         (layer.weight if counted else layer.weight.data).mul_(2)
         torch.testing.assert_close(layer(inputs), 2 * before)
+
+
+def test_additive_attention_and_its_gradient_follow_the_formula():
+    torch.manual_seed(0)
+    inputs = [torch.randn(shape, requires_grad=True) for shape in ((3, 2, 20), (2, 2, 4, 20), (2, 20))]
+    queries, keys, energy = inputs
+    bias, sentence = torch.tensor([0, 0, 0, NEVER]).expand(3, 2, 4), torch.tensor([1, 0, 1])
+    formula = ((keys[sentence] + queries.unsqueeze(2)).tanh() * energy.unsqueeze(1)).sum(3) + bias
+    ours, theirs = (
+        (scores[..., :3], *torch.autograd.grad(scores.softmax(2).square().sum(), inputs))
+        for scores in (additive_scores(*inputs, bias, sentence), formula)
+    )
+    torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0)
