@@ -9,6 +9,7 @@ import os
 import re
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Sequence
 
 from fairseq_ape.errors import InputError
@@ -57,9 +58,8 @@ def follow_parent() -> None:
 
 def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:
     """Call the `run` default of the parsed arguments, and return the exit status."""
-    if argv is None:  # The process is ours. Collecting among torch's and numba's objects would take a second.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+    if argv is None:
+        _own_the_process()
     args = parser.parse_args(argv)
     logging.basicConfig(level=logging.WARNING)  # Importing fairseq would otherwise switch on debugging.
     log = logging.getLogger("fairseq_ape")
@@ -82,3 +82,10 @@ def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) 
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _own_the_process() -> None:
+    # Collecting garbage among torch's and numba's objects, as they load and at the end, would take a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")  # fairseq's own use.

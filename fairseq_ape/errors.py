@@ -14,5 +14,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise InputError(
-            f"{error.name} is not installed. In your fairseq_ape checkout, run: pip install '.[{extra}]'"
+            f"{error.name} is not installed. In a clone of fairseq_ape, run: pip install '.[{extra}]'"
         ) from error

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 
+from fairseq_ape.editor.draft import MAX_LENGTH
 from fairseq_ape.editor.post_editor import Edit, PostEditor
-from fairseq_ape.editor.proposals import MAX_LENGTH
 from fairseq_ape.formats.lines import read_parallel, write_lines
 from fairseq_ape.formats.output import refuse_overwrite
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import torch
 
+from fairseq_ape.editor.draft import MAX_LENGTH
 from fairseq_ape.editor.model import Member
-from fairseq_ape.editor.proposals import MAX_LENGTH
 from fairseq_ape.nn.stored import stamp
 from fairseq_ape.nn.vocabulary import Vocabulary
 from fairseq_ape.plugin.dataset import TripletDataset

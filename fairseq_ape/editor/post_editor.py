@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fairseq_ape.editor.draft import Draft
 from fairseq_ape.editor.model import Model
-from fairseq_ape.editor.proposals import Draft, propose, tabulate
+from fairseq_ape.editor.proposals import propose, tabulate
 from fairseq_ape.nn.network import best_device
 
 CHUNK = 1000  # Segments that are sorted by length and edited together.
@@ -32,7 +33,7 @@ class PostEditor:
 
     def __init__(self, folder: str | Path, device: str | None = None) -> None:
         self.model = Model.load(folder).to(device or best_device())
-        self._lock = threading.Lock()  # One batch already uses every core.
+        self._lock = threading.Lock()  # One call already uses every core.
 
     def edit(self, source: str, mt: str) -> str:
         return self._edit([(source, mt)])[0].text

@@ -69,6 +69,7 @@ class Scorer:
         for module in model.modules():
             if type(module) is nn.Linear:
                 module.forward = partial(self._linear, module)  # type: ignore[method-assign]
+        self._tokenizing = threading.Lock()
         self._head = model.get_output_embeddings()
         self._head.forward = self._keep_states
         self._listed: tuple[Sequence[int], Tensor, Tensor, Tensor] | None = None
@@ -149,7 +150,10 @@ class Scorer:
 
     def _tokens(self, **texts: Any) -> list[list[int]]:
         limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
-        return self.tokenizer(**texts, truncation=True, max_length=limit, split_special_tokens=True).input_ids
+        with self._tokenizing:  # A tokeniser switches between its source and target settings.
+            return self.tokenizer(
+                **texts, truncation=True, max_length=limit, split_special_tokens=True
+            ).input_ids
 
     def _keep_states(self, states: Tensor) -> Tensor:
         """Stands in for the output layer, whose rows of the whole vocabulary nobody needs."""

@@ -15,11 +15,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from fairseq_ape.editor import keep_rule
+from fairseq_ape.editor.draft import Draft
 from fairseq_ape.editor.examples import MIN_VALID, divide, usable
 from fairseq_ape.editor.model import Member, Model
 from fairseq_ape.editor.plan import BEST, mend_checkpoints, plan_network, write_start
 from fairseq_ape.editor.prepare import learn_vocabulary, write_data
-from fairseq_ape.editor.proposals import Draft, propose, tabulate
+from fairseq_ape.editor.proposals import propose, tabulate
 from fairseq_ape.editor.scorer import Scorer
 from fairseq_ape.editor.scorer_plan import START, TUNED, new_scorers, plan_scorer, write_examples
 from fairseq_ape.editor.trainer import run_trainers
@@ -65,7 +66,8 @@ def train(
 ) -> Model:
     """Train, tune and replace `out`. After an interruption, the same call resumes from a checkpoint."""
     options = options or Options()
-    start_up = 3 + 1.5 * (time.monotonic() - options.started)  # The trainers import what we just have.
+    # The trainers import what we just have, but never as slowly as from a cold disk.
+    start_up = min(10, 3 + 1.5 * (time.monotonic() - options.started))
     real, held = divide(triplets, valid)
     start = Model.load(options.start) if options.start else None
     workspace = Path(out).resolve().with_name(f".{Path(out).resolve().name}.training")
@@ -147,7 +149,7 @@ def _train(
     model.to(best_device())
     lists: list[list[Hypothesis]] = []
     while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 3 - 0.1 * tuning):
-        lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 100]])
+        lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 150]])
     return _tune(model, drafts[: len(lists)], lists)
 
 

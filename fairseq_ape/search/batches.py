@@ -1,9 +1,18 @@
-"""Batches of similar length, so that little work goes into padding."""
+"""Batches of similar length, so that little work goes into padding, and their share of the cores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import TypeVar
+
+import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 BATCH_TOKENS = 6000  # Joined inputs. Beyond this a batch no longer fits a processor's cache.
 BATCH_HYPOTHESES = 400
+MAX_WORKERS = 4  # More would only wait for Python's lock.
 
 
 def by_length(lengths: Sequence[int], beam: int) -> Iterator[list[int]]:
@@ -17,3 +26,22 @@ def by_length(lengths: Sequence[int], beam: int) -> Iterator[list[int]]:
         batch.append(index)
     if batch:
         yield batch
+
+
+def in_batches(
+    work: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], lengths: Sequence[int], beam: int
+) -> list[Result]:
+    """A result for each item. A step's operations are too small to split, so cores take whole batches."""
+    batches, threads = list(by_length(lengths, beam)), torch.get_num_threads()
+    inputs = ([items[at] for at in batch] for batch in batches)
+    workers = min(MAX_WORKERS, threads, len(batches))
+    if workers <= 1:
+        outputs = list(map(work, inputs))
+    else:
+        try:
+            with ThreadPoolExecutor(workers, "", torch.set_num_threads, (threads // workers,)) as pool:
+                outputs = list(pool.map(work, inputs))
+        finally:
+            torch.set_num_threads(threads)
+    results = dict(zip(chain(*batches), chain(*outputs), strict=True))
+    return [results[at] for at in range(len(items))]

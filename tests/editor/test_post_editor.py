@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,6 +64,20 @@ def test_one_at_a_time_in_threads_or_in_a_batch_gives_the_same(editor, sample):
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(lambda pair: editor.edit(*pair), pairs))
     assert [edit.text for edit in editor.edit_all([(SOURCE * 20, MT * 20), *pairs])][1:] == alone
+
+
+def test_several_cores_give_what_one_gives(editor, sample):
+    pairs, threads = (
+        list(read_parallel(sample / "train.src", sample / "train.mt"))[:300],
+        torch.get_num_threads(),
+    )
+    edits = []
+    for count in (3, 1):
+        torch.set_num_threads(count)
+        edits.append([edit.text for edit in editor.edit_all(pairs)])
+        assert torch.get_num_threads() == count
+    torch.set_num_threads(threads)
+    assert edits[0] == edits[1]
 
 
 def test_editing_streams(editor):
