@@ -34,10 +34,16 @@ def tune(model: Model, candidates: Candidates, post_edits: Sequence[str]) -> Mod
     chosen = np.array([worth[:, fold != held].sum(1).argmax() for held in range(FOLDS)])[fold]
     gains = savings[chosen, np.arange(len(candidates))]
 
+    final, bleu = (
+        held_out + margins[chosen][candidates.sentence] * is_mt,
+        Tuner(candidates, post_edits, "bleu"),
+    )
     validation = {
         "segments": len(candidates),
         "mt_ter": tuner.evaluate(is_mt),
-        "ter": tuner.evaluate(held_out + margins[chosen][candidates.sentence] * is_mt),
+        "ter": tuner.evaluate(final),
+        "mt_bleu": bleu.evaluate(is_mt),
+        "bleu": bleu.evaluate(final),
         "better": int((gains > 0).sum()),
         "worse": int((gains < 0).sum()),
     }

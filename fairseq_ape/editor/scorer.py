@@ -35,7 +35,7 @@ def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
     try:
         # Naming the attention also keeps a configuration from asking for a kernel from the hub.
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            name, attn_implementation="eager", dtype=torch.float32, **options
+            name, attn_implementation="eager", dtype=torch.float32, use_safetensors=local or None, **options
         )
         return model, transformers.AutoTokenizer.from_pretrained(name, **options)
     except Exception as error:  # The hub, safetensors and pickle have no class of errors in common.

@@ -202,7 +202,7 @@ def _report(model: Model, out: str | Path) -> None:
     figures = model.validation
     log.info(
         "Cross-validated on %(segments)d segments: TER %(ter).2f against the raw MT's %(mt_ter).2f, "
-        "%(better)d better and %(worse)d worse",
+        "BLEU %(bleu).2f against %(mt_bleu).2f, %(better)d better and %(worse)d worse",
         figures,
     )
     if model.weights:

@@ -35,6 +35,8 @@ class Distribution(NamedTuple):
 
     def at(self, hypotheses: np.ndarray, tokens: np.ndarray) -> np.ndarray:
         """The log-probability of each token after its hypothesis."""
+        if not self.table.is_cpu:  # Fetching the table would cost more than all else.
+            return self.dense()[hypotheses, tokens].numpy(force=True)
         return _at(self.arrays(), hypotheses, tokens)
 
 

@@ -15,6 +15,7 @@ from omegaconf import II, MISSING
 from torch import Tensor
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.nn import linear
 from fairseq_ape.nn.allocation import keep_all_blocks
 from fairseq_ape.nn.inputs import MAX_TOKENS, join
 from fairseq_ape.nn.noise import Errors, collect_errors, vary_batch
@@ -43,7 +44,7 @@ class ApeConfig(FairseqDataclass):
         },
     )
     full_precision: bool = field(
-        default=False, metadata={"help": "train in float32 even where the processor has bfloat16"}
+        default=False, metadata={"help": "train and decode in float32, not in bfloat16 and int8"}
     )
     ensemble_weights: Optional[str] = field(  # noqa: UP045
         default=None,
@@ -61,6 +62,7 @@ class ApeTask(FairseqTask):
         super().__init__(cfg)
         self.vocabulary = Vocabulary.load(cfg.data)
         self.dictionary = PlainTextDictionary(self.vocabulary)
+        linear.INT8 &= not cfg.full_precision
         torch.set_flush_denormal(True)  # Tiny gradients would otherwise slow a CPU several times over.
 
     def __reduce__(self) -> tuple:
