@@ -50,7 +50,7 @@ class ScorerTrainer(transformers.Trainer):
     scorer: Scorer
 
     def compute_loss(self, model: nn.Module, inputs: dict[str, Tensor], *unused: Any, **more: Any) -> Tensor:
-        model.train((self.state.epoch or 0) >= 1)  # Dropout only hinders until the data repeats.
+        model.train((self.state.epoch or 0) >= 1)  # Nothing can be overfitted until the data repeats.
         with mixed_precision(next(model.parameters())):
             return -self.scorer.log_probs(**inputs).sum() / (inputs["labels"] != IGNORED).sum()
 
@@ -59,12 +59,10 @@ def fine_tune(seconds: float, updates: int, seed: int) -> None:
     scorer, clock = Scorer.load(Path(START)), Clock(seconds, updates)
     model = scorer.model
     for embedding in (model.get_input_embeddings(), model.get_output_embeddings()):
-        embedding.requires_grad_(False)  # Else the few tokens of the data drift away from all others.
+        embedding.requires_grad_(False)  # Tokens on and off the shortlist must stay comparable.
     for module in list(model.modules()):
         for name, child in module.named_children():
-            if isinstance(
-                child, nn.Dropout
-            ):  # On a CPU, a mask for every position costs a third of the time.
+            if isinstance(child, nn.Dropout):  # A CPU is slow to draw a mask for every position.
                 setattr(module, name, SequenceDropout(child.p))
     groups = [
         {"params": [weight], "lr": RATE * max(0.01, weight.detach().square().mean().sqrt().item())}

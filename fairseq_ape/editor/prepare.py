@@ -58,9 +58,8 @@ def learn_vocabulary(splits: Iterable[Rows], size: int | None = None) -> Vocabul
         raise InputError("the training data holds no text")
     characters = len(set().union(*texts))
     suitable = min(8000, 64 * max(8, sum(map(len, texts)) // 20_000))
-    return Vocabulary.learn(
-        texts, max(size or suitable, 64 * (characters // 64 + 7))
-    )  # Bytes and letters need room.
+    least = 64 * (characters // 64 + 7)  # Bytes and letters need room.
+    return Vocabulary.learn(texts, max(size or suitable, least))
 
 
 def write_data(folders: Mapping[Path, bool], vocabulary: Vocabulary, splits: Mapping[str, Rows]) -> None:

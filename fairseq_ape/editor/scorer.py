@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+import shutil
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import safetensors
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fairseq_ape.editor.shortlist import Shortlist
 from fairseq_ape.errors import InputError, import_extra
 from fairseq_ape.nn.inputs import pad
 from fairseq_ape.nn.linear import linear
@@ -45,7 +48,7 @@ def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
 
 @dataclass(frozen=True)
 class Reading:
-    """What the model is shown. Its softmax covers only the `shortlist` of tokens, and the one asked for."""
+    """What the model is shown, and the tokens that its softmax covers."""
 
     prompt: str = ""
     with_mt: bool = False
@@ -72,13 +75,12 @@ class Scorer:
         self._tokenizing = threading.Lock()
         self._head = model.get_output_embeddings()
         self._head.forward = self._keep_states
-        self._listed: tuple[Sequence[int], Tensor, Tensor, Tensor] | None = None
+        self._shortlist: Shortlist | None = None
 
     @classmethod
     def load(cls, folder: Path) -> "Scorer":
-        return cls(
-            *load_pretrained(folder, local=True), Reading(**json.loads((folder / _READING).read_bytes()))
-        )
+        reading = Reading(**json.loads((folder / _READING).read_bytes()))
+        return cls(*load_pretrained(folder, local=True), reading)
 
     def save(self, folder: Path) -> None:
         """In bfloat16, at half the size. It rounds far less than scoring in integers does."""
@@ -87,9 +89,14 @@ class Scorer:
             name: halves.setdefault(weight.data_ptr(), weight.bfloat16())
             for name, weight in self.model.state_dict().items()
         }
-        self.model.save_pretrained(folder, state_dict=weights)
+        try:
+            self.model.save_pretrained(folder, state_dict=weights)
+        except safetensors.SafetensorError as error:
+            raise InputError(f"{folder}: cannot be written: {error}") from None
         self.tokenizer.save_pretrained(folder)
         (folder / _READING).write_text(json.dumps(dataclasses.asdict(self.reading)), encoding="utf-8")
+        for file in folder.glob("*.safetensors"):  # They are made readable by their owner alone.
+            shutil.copymode(folder / _READING, file)
 
     def encode(self, sources: Sequence[str], mts: Sequence[str]) -> list[list[int]]:
         prompted = [self.reading.prompt + source for source in self._natural(sources)]
@@ -115,32 +122,20 @@ class Scorer:
 
     def log_probs(self, labels: Tensor, **inputs: Any) -> Tensor:
         """Of each of `labels` [N, T], and zero where they are `IGNORED`."""
-        previous = self.model.prepare_decoder_input_ids_from_labels(labels=labels)
-        self.model(decoder_input_ids=previous, use_cache=False, **inputs)
-        states, rows = (
-            self._pass.states.flatten(0, 1),
-            torch.arange(labels.numel()).view_as(labels).to(labels),
-        )
+        self.model(decoder_input_ids=self._previous(labels), use_cache=False, **inputs)
+        states, rows = self._pass.states.flatten(0, 1), torch.arange(labels.numel()).view_as(labels)
         if self._pass.distinct is not None:
             states, rows = states[self._pass.distinct], self._pass.rows
-        shortlist = self.reading.shortlist
-        if not self._listed or self._listed[0] is not shortlist:  # Fine-tuning leaves the output layer alone.
-            tokens = labels.new_tensor(shortlist)
-            self._listed = shortlist, tokens, *self._output_rows(tokens)
-        _, listed, *layer = self._listed
-        logits, wanted = linear(states, *layer).float(), labels.clamp(min=0)
-        place = torch.searchsorted(listed, wanted).clamp(max=len(listed) - 1)
-        found = logits.log_softmax(1)[rows, place]
-        if (rare := (listed[place] != wanted) & (labels != IGNORED)).any():
-            weight, bias = self._output_rows(wanted[rare])
-            own = (states[rows[rare]] * weight).sum(1) + bias
-            found = found.masked_scatter(rare, functional.logsigmoid(own - logits[rows[rare]].logsumexp(1)))
-        return found * (labels != IGNORED)
+        if not self._shortlist or self._shortlist.source is not self.reading.shortlist:
+            self._shortlist = Shortlist(self.model, self.reading.shortlist)
+        return self._shortlist.log_probs(states, rows.to(labels), labels.clamp(min=0)) * (labels != IGNORED)
 
-    def _output_rows(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        biases = self._head.bias, getattr(self.model, "final_logits_bias", None)
-        chosen = [bias.detach().flatten()[tokens] for bias in biases if bias is not None]
-        return self._head.weight.detach()[tokens], sum(chosen, self._head.weight.new_zeros(len(tokens)))
+    def _previous(self, labels: Tensor) -> Tensor:
+        if prepare := getattr(self.model, "prepare_decoder_input_ids_from_labels", None):
+            return prepare(labels=labels)
+        config = self.model.config
+        tokens = labels.masked_fill(labels == IGNORED, config.pad_token_id)
+        return functional.pad(tokens, (1, -1), value=config.decoder_start_token_id)
 
     def _natural(self, texts: Sequence[str]) -> list[str]:
         """Pretrained models know text as people write it, with no space before a comma."""
@@ -151,9 +146,8 @@ class Scorer:
     def _tokens(self, **texts: Any) -> list[list[int]]:
         limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
         with self._tokenizing:  # A tokeniser switches between its source and target settings.
-            return self.tokenizer(
-                **texts, truncation=True, max_length=limit, split_special_tokens=True
-            ).input_ids
+            encoded = self.tokenizer(**texts, truncation=True, max_length=limit, split_special_tokens=True)
+        return encoded.input_ids
 
     def _keep_states(self, states: Tensor) -> Tensor:
         """Stands in for the output layer, whose rows of the whole vocabulary nobody needs."""

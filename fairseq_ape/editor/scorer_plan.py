@@ -11,6 +11,7 @@ from torch import Tensor
 
 from fairseq_ape.editor.plan import Plan
 from fairseq_ape.editor.scorer import IGNORED, Reading, Scorer, load_pretrained
+from fairseq_ape.errors import InputError
 from fairseq_ape.formats.triplets import Triplet
 from fairseq_ape.metrics.tokenizers import choose_tokenizer
 from fairseq_ape.nn.inputs import pad
@@ -18,16 +19,20 @@ from fairseq_ape.nn.inputs import pad
 START, BATCHES, TUNED = "start", "batches.json", "tuned"
 MAX_TRIPLETS, MAX_PASSES, MIN_UPDATES = 200_000, 5, 60
 BATCH_TOKENS = 750  # Of post-edits.
-COMMON = (
-    2048  # The first tokens, which tokenisers tend to keep for frequent ones, are always on the shortlist.
-)
+COMMON = 2048  # Tokenisers tend to put frequent tokens first, so this many are always on the shortlist.
 
 
 def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
     """One that translates the source, and one that also reads the MT."""
     tokenised = choose_tokenizer([triplet.pe for triplet in triplets[:1000]]) == "none"
     scorers = [Scorer(*load_pretrained(name), Reading("", with_mt, tokenised)) for with_mt in (False, True)]
-    prompt = _best_prompt(scorers[0], random.Random(0).sample(triplets, 12))
+    try:
+        prompt = _best_prompt(scorers[0], random.Random(0).sample(triplets, 12))
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{name}: cannot score text with it ({type(error).__name__}: {error}). For a multilingual model, "
+            "give a folder whose tokeniser was saved with src_lang and tgt_lang"
+        ) from error
     for scorer in scorers:
         scorer.reading = dataclasses.replace(scorer.reading, prompt=prompt)
     return scorers
@@ -44,7 +49,7 @@ def _best_prompt(scorer: Scorer, triplets: Sequence[Triplet]) -> str:
         return sum(scorer.score(triplet.src, triplet.mt, [triplet.pe])[0] for triplet in triplets)
 
     reading = scorer.reading
-    best = max(["", *sorted(prompts)], key=fit) if prompts else ""
+    best = max(["", *sorted(prompts)], key=fit)
     scorer.reading = reading
     return best
 
@@ -60,9 +65,8 @@ def write_examples(folder: Path, scorer: Scorer, triplets: Sequence[Triplet]) ->
     scorer.save(folder / START)
 
     batches: list[tuple[list[list[int]], list[list[int]]]] = []
-    for source, target in sorted(
-        zip(inputs, targets, strict=True), key=lambda x: (len(x[1]) // 3, len(x[0]))
-    ):
+    examples = sorted(zip(inputs, targets, strict=True), key=lambda pair: (len(pair[1]) // 3, len(pair[0])))
+    for source, target in examples:
         if not batches or len(batches[-1][1]) * max(len(target), len(source) // 2) >= BATCH_TOKENS:
             batches.append(([], []))
         batches[-1][0].append(source)

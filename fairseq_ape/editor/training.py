@@ -4,15 +4,11 @@ import dataclasses
 import hashlib
 import logging
 import math
-import shutil
 import time
-import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from fairseq_ape.editor import keep_rule
 from fairseq_ape.editor.draft import Draft
@@ -24,6 +20,7 @@ from fairseq_ape.editor.proposals import propose, tabulate
 from fairseq_ape.editor.scorer import Scorer
 from fairseq_ape.editor.scorer_plan import START, TUNED, new_scorers, plan_scorer, write_examples
 from fairseq_ape.editor.trainer import run_trainers
+from fairseq_ape.editor.workspace import workspace
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.nbest import Hypothesis
 from fairseq_ape.formats.output import open_folder
@@ -70,21 +67,15 @@ def train(
     start_up = min(10, 3 + 1.5 * (time.monotonic() - options.started))
     real, held = divide(triplets, valid)
     start = Model.load(options.start) if options.start else None
-    workspace = Path(out).resolve().with_name(f".{Path(out).resolve().name}.training")
-    workspace.mkdir(parents=True, exist_ok=True)
-    work = workspace / _fingerprint(real, held, start, options)
-    try:
-        with FileLock(workspace / "lock", timeout=0):
-            try:
-                model = _train(real, held, work, start, options, start_up)
-                model.save(out)
-                work.rename(workspace / uuid.uuid4().hex)  # Half deleted, it must not look resumable.
-                shutil.rmtree(workspace)
-            finally:
-                if list(workspace.glob("*")) == [workspace / "lock"]:  # There is nothing to resume.
-                    shutil.rmtree(workspace)
-    except Timeout:
-        raise InputError(f"another process is training {out}") from None
+    with workspace(out, _fingerprint(real, held, start, options)) as work:
+        if work.exists():
+            log.info("Resuming from %s", work)
+        else:
+            log.info("Preparing %d triplets, and %d for validation", len(real), len(held))
+            with open_folder(work) as folder:
+                _prepare(folder, real, held, start, options)
+        model = _train(real, held, work, start, options, start_up)
+        model.save(out)
     _report(model, out)
     return model
 
@@ -97,12 +88,6 @@ def _train(
     options: Options,
     start_up: float,
 ) -> Model:
-    if work.exists():
-        log.info("Resuming from %s", work)
-    else:
-        log.info("Preparing %d triplets, and %d for validation", len(real), len(held))
-        with open_folder(work) as folder:
-            _prepare(folder, real, held, start, options)
     vocabulary = Vocabulary.load(work / "forward")
     drafts = [
         (draft, triplet.pe) for triplet in held if (draft := Draft.of(vocabulary, triplet.src, triplet.mt))
@@ -132,9 +117,8 @@ def _train(
         _warm_up(Model(vocabulary, [], language_model, operation_model, 2), drafts[:MIN_VALID])
     if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
         log.info("Fine-tuning the pretrained model")
-        with run_trainers(
-            {each: plan_scorer(each, SCORERS_SHARE * seconds, options.seed) for each in waiting}
-        ):
+        plans = {folder: plan_scorer(folder, SCORERS_SHARE * seconds, options.seed) for folder in waiting}
+        with run_trainers(plans):
             pass
 
     log.info("Tuning")
@@ -143,10 +127,8 @@ def _train(
         Member(each.architecture, each.network, DIRECTIONS[name]) for name, each in checkpoints.items()
     ]
     scorers = [Scorer.load(folder / TUNED) for folder in scoring]
-    model = Model(
-        vocabulary, members, language_model, operation_model, WIDE_BEAM if scorers else BEAM, scorers
-    )
-    model.to(best_device())
+    beam = WIDE_BEAM if scorers else BEAM
+    model = Model(vocabulary, members, language_model, operation_model, beam, scorers).to(best_device())
     lists: list[list[Hypothesis]] = []
     while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 3 - 0.1 * tuning):
         lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 150]])

@@ -108,10 +108,8 @@ def _add_fluency(
     forms: np.ndarray, index: Concordance, sentence: np.ndarray, start: int, end: int, fluency: np.ndarray
 ) -> None:
     """A language model with Dirichlet smoothing, over the words whose history touches the span."""
-    low, high = (
-        np.zeros(ORDER, np.int64),
-        np.zeros(ORDER, np.int64),
-    )  # Of the n-grams that end at the last word.
+    # Of the n-grams that end at the last word.
+    low, high = np.zeros(ORDER, np.int64), np.zeros(ORDER, np.int64)
     for at in range(max(0, start - ORDER + 1), min(len(sentence), end + ORDER - 1)):
         word = forms[sentence[at]]
         shorter_low, shorter_high = narrow(index, 0, 0, 0, word)

@@ -7,10 +7,8 @@ import numpy as np
 
 from fairseq_ape.metrics.words import Words
 
-LENGTH, EDITS = (
-    0,
-    1,
-)  # Columns. Every metric starts with the reference's length; error rates go on with edits.
+# Columns. Every metric starts with the reference's length; error rates go on with edits.
+LENGTH, EDITS = 0, 1
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pytest
 import tokenizers
 import torch
 import transformers
+from torch.nn.functional import cross_entropy
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
@@ -28,7 +29,8 @@ MARIAN = {
     for part in ("encoder", "decoder")
     for name, size in (("layers", 1), ("ffn_dim", 64), ("attention_heads", 2))
 }
-FAMILIES = {"t5": {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}, "bart": MARIAN, "marian": MARIAN}
+T5 = {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}
+FAMILIES = {"t5": T5, "mt5": T5} | dict.fromkeys(("bart", "mbart", "marian", "m2m_100"), MARIAN)
 
 
 def make_model(folder, sample, family="t5"):
@@ -59,14 +61,19 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
     model, tokenizer = load_pretrained(make_model(tmp_path, sample, family))
     inputs = tokenizer(SOURCE, MT if with_mt else None, return_tensors="pt").input_ids
     labels = [tokenizer(text, return_tensors="pt").input_ids for text in TEXTS]
-    expected = [-model(input_ids=inputs, labels=row).loss.item() * row.numel() for row in labels]
-    scorer = Scorer(model, tokenizer, Reading(with_mt=with_mt, shortlist=range(len(tokenizer))))
-    assert scorer.score(SOURCE, MT, TEXTS).tolist() == pytest.approx(expected, abs=1e-3)
-
-    # A token off the shortlist competes with all that are on it.
-    rare = tokenizer.convert_tokens_to_ids("später")
-    scorer.reading = Reading(with_mt=with_mt, shortlist=[at for at in range(len(tokenizer)) if at != rare])
-    assert scorer.score(SOURCE, MT, TEXTS).tolist() == pytest.approx(expected, abs=0.2)
+    logits = [model(input_ids=inputs, labels=row).logits[0].detach() for row in labels]
+    scorer = Scorer(model, tokenizer, Reading())
+    for unlisted in (None, tokenizer.convert_tokens_to_ids("später")):
+        for table, row in zip(
+            logits, labels, strict=True
+        ):  # A token off the list counts only where it stands.
+            if unlisted:
+                table[row[0] != unlisted, unlisted] = -math.inf
+        losses = [
+            cross_entropy(table, row[0], reduction="sum") for table, row in zip(logits, labels, strict=True)
+        ]
+        scorer.reading = Reading("", with_mt, False, [at for at in range(len(tokenizer)) if at != unlisted])
+        assert (-scorer.score(SOURCE, MT, TEXTS)).tolist() == pytest.approx(losses, abs=1e-3)
 
 
 def test_t5_is_given_its_own_prompt_and_knows_german(sample):
