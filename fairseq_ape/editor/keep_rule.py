@@ -17,10 +17,17 @@ EVIDENCE = 1.64  # Standard errors by which held-out edits must beat the raw MT:
 
 def tune(model: Model, candidates: Candidates, post_edits: Sequence[str]) -> Model:
     """The model with weights, unless cross-validation shows no gain. Each list starts with the MT."""
-    tuner = Tuner(candidates, post_edits)
+    choices = [candidates]
+    if model.scorers:  # Beside good scorers, the counts and n-gram models only add noise to the tuning.
+        computed = {name for feature in model.features for name in feature.names}
+        choices.append(candidates.only([name for name in candidates.names if name not in computed]))
+    tuners = [Tuner(choice, post_edits) for choice in choices]
+    tuner, held_out = min(
+        ((tuner, tuner.cross_validate(folds=FOLDS)) for tuner in tuners),
+        key=lambda pair: pair[0].evaluate(pair[1]),
+    )
     is_mt = candidates.values[:, candidates.names.index(IS_MT)]
     edits = tuner.statistics[:, EDITS]
-    held_out = tuner.cross_validate(folds=FOLDS)
 
     def saved(margins: np.ndarray | float) -> np.ndarray:
         return edits[candidates.starts[:-1]] - edits[candidates.best(held_out + margins * is_mt)]

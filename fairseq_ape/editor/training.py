@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 BEAM, WIDE_BEAM = 6, 12  # Pretrained scorers choose so well that more candidates pay.
 DIRECTIONS = {"forward": False, "backward": True}  # Each network's name, and whether it reads right to left.
 NGRAM_TRIPLETS = 300_000  # At most. The n-gram models are estimated in memory.
-SCORERS_SHARE = 0.65  # Of the time for training.
+SCORERS_SHARE = 0.5  # Of the time for training. No scorer makes up for networks that propose badly.
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _train(
     # Tuning takes its time from the budget first. It makes do with fewer segments on a slow machine.
     scoring = sorted(work.glob("scorer*"))
     scorer_bytes = sum(file.stat().st_size for file in work.glob(f"scorer*/{START}/*.safetensors"))
-    wanted = (0.04 + scorer_bytes / 1.3e9) * len(drafts)  # As measured on one core.
+    wanted = (0.04 + scorer_bytes / 1.5e9) * len(drafts)  # On one core, with room for a busy machine.
     tuning = 4 + scorer_bytes / 3e7 + min(0.15 * (options.deadline - options.started), wanted)
     seconds = max(2, options.deadline - tuning - start_up * (3 if scoring else 1) - time.monotonic())
     plans = {}

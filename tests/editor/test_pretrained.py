@@ -73,7 +73,9 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
             cross_entropy(table, row[0], reduction="sum") for table, row in zip(logits, labels, strict=True)
         ]
         scorer.reading = Reading("", with_mt, False, [at for at in range(len(tokenizer)) if at != unlisted])
-        assert (-scorer.score(SOURCE, MT, TEXTS)).tolist() == pytest.approx(losses, abs=1e-3)
+        assert (-scorer.score(SOURCE, MT, TEXTS)).tolist() == pytest.approx(
+            torch.stack(losses).tolist(), abs=1e-3
+        )
 
 
 def test_t5_is_given_its_own_prompt_and_knows_german(sample):
