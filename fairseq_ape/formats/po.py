@@ -30,7 +30,7 @@ class Entry:
 
     @property
     def is_header(self) -> bool:
-        return not self.fields["msgid"] and "msgctxt" not in self.fields
+        return not self.fields["msgid"] and self.fields.keys() == {"msgid", "msgstr"}
 
     @property
     def fuzzy(self) -> bool:
@@ -65,7 +65,7 @@ class PoReader:
             empty = False
             if entry.is_header:
                 self.header = entry
-                header = entry.fields.get("msgstr", "")
+                header = entry.fields["msgstr"]
                 langs = (_language(header, "X-Source-Language"), _language(header, "(?:X-)?Language"))
                 singular, plural = _forms_of_one_and_many(header)
                 continue

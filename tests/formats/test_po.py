@@ -196,3 +196,12 @@ def test_a_damaged_file_is_refused_or_can_be_filled(write, data):
     for segment in job.segments:
         assert job.update(segment, f"{segment.source}¡!", 70)
     assert sum(each.target.endswith("¡!") for each in read_segments(write(saved(job)))) == len(job.segments)
+
+
+def test_a_plural_entry_with_an_empty_msgid_is_no_header(tmp_path):
+    path = tmp_path / "job.po"
+    path.write_text('msgid ""\nmsgid_plural ""\nmsgstr[0] ""\n\nmsgid "Open"\nmsgstr ""\n')
+    job = open_job(path)
+    assert job.update(job.segments[0], "Abrir")
+    job.save(tmp_path / "out.po")
+    assert (tmp_path / "out.po").read_text().endswith('msgstr "Abrir"\n')
