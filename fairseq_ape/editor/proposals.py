@@ -1,9 +1,12 @@
 """The candidates for each segment: the raw MT and its likeliest rivals."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from statistics import fmean
 from typing import cast
+
+import numpy as np
 
 from fairseq_ape.editor.draft import Draft, Output
 from fairseq_ape.editor.model import Model
@@ -50,23 +53,37 @@ def _propose(model: Model, drafts: Sequence[Draft]) -> list[Pool]:
         return [tuple(model.vocabulary.encode(text)) for text in texts]
 
     pools = panel.search(WITHIN_REACH)
-    chosen = [_scored(model, 0, draft, pool, HYPOTHESES) for draft, pool in zip(drafts, pools, strict=True)]
+    judges = [[_Judge(model, number, draft) for number in range(len(model.scorers))] for draft in drafts]
+    chosen = [first(pool, HYPOTHESES) for (first, *_), pool in zip(judges, pools, strict=True)]
     for at, recombined in enumerate(panel.judge(list(map(around_the_best, chosen, pools)))):
+        first, *others = judges[at]
         if new := {text: features for text, features in recombined.items() if text not in chosen[at]}:
-            chosen[at] |= _scored(model, 0, drafts[at], new, RECOMBINATIONS)
-        for number in range(1, len(model.scorers)):
-            chosen[at] = _scored(model, number, drafts[at], chosen[at], FINALISTS)
+            chosen[at] |= first(new, RECOMBINATIONS)
+        for judge in others:
+            chosen[at] = judge(chosen[at], FINALISTS)
     return chosen
 
 
-def _scored(model: Model, number: int, draft: Draft, pool: Pool, count: int) -> Pool:
-    """The MT and the `count` best of the pool, with one more scorer's log-probability."""
-    if list(pool) == [draft.mt]:  # No rival is within reach, so there is nothing to choose.
-        return pool
-    best = _ranked(pool)[:count]
-    texts = [text for text in pool if text in best or text == draft.mt]
-    scores = model.scorers[number].score(plain(draft.source), plain(draft.mt), list(map(plain, texts)))
-    return {text: pool[text] | {f"scorer{number}": float(x)} for text, x in zip(texts, scores, strict=True)}
+@dataclass(frozen=True)
+class _Judge:
+    """A scorer at work on one segment, which it reads only once and only if it must."""
+
+    model: Model
+    number: int
+    draft: Draft
+
+    def __call__(self, pool: Pool, count: int) -> Pool:
+        """The MT and the `count` best of the pool, with this scorer's log-probability added."""
+        if list(pool) == [self.draft.mt]:  # No rival is within reach, so there is nothing to choose.
+            return pool
+        best = _ranked(pool)[:count]
+        texts = [text for text in pool if text in best or text == self.draft.mt]
+        scores = zip(texts, self._score(list(map(plain, texts))).tolist(), strict=True)
+        return {text: pool[text] | {f"scorer{self.number}": score} for text, score in scores}
+
+    @cached_property
+    def _score(self) -> Callable[[Sequence[str]], np.ndarray]:
+        return self.model.scorers[self.number].read(plain(self.draft.source), plain(self.draft.mt))
 
 
 def _ranked(pool: Pool) -> list[str]:

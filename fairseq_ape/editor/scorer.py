@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -106,12 +106,16 @@ class Scorer:
         return self._tokens(text_target=self._natural(texts))
 
     @torch.inference_mode()
-    def score(self, source: str, mt: str, texts: Sequence[str]) -> np.ndarray:
-        """Each text's log-probability. They share the encoder's pass, and the work on common prefixes."""
+    def read(self, source: str, mt: str) -> Callable[[Sequence[str]], np.ndarray]:
+        """A function for the log-probabilities of texts, which all share this pass of the encoder."""
+        tokens = pad(self.encode([source], [mt])).to(self.model.device)
+        return partial(self._score, self.model.get_encoder()(input_ids=tokens))
+
+    @torch.inference_mode()
+    def _score(self, encoded: Any, texts: Sequence[str]) -> np.ndarray:
         targets, device = self.encode_targets(texts), self.model.device
         labels, lengths = pad(targets, IGNORED), np.array(list(map(len, targets)))
-        encoded = self.model.get_encoder()(input_ids=pad(self.encode([source], [mt])).to(device))
-        encoded.last_hidden_state = encoded.last_hidden_state.expand(len(texts), -1, -1)
+        encoded = type(encoded)(last_hidden_state=encoded.last_hidden_state.expand(len(texts), -1, -1))
         leaders = first_with_prefix(labels.numpy(), lengths, np.zeros_like(lengths))
         places = torch.from_numpy((leaders * labels.size(1) + np.arange(labels.size(1))).clip(0))
         self._pass.distinct, self._pass.rows = places.to(device).unique(return_inverse=True)

@@ -46,7 +46,7 @@ def _best_prompt(scorer: Scorer, triplets: Sequence[Triplet]) -> str:
 
     def fit(prompt: str) -> float:
         scorer.reading = dataclasses.replace(scorer.reading, prompt=prompt, shortlist=shortlist)
-        return sum(scorer.score(triplet.src, triplet.mt, [triplet.pe])[0] for triplet in triplets)
+        return sum(scorer.read(triplet.src, triplet.mt)([triplet.pe])[0] for triplet in triplets)
 
     reading = scorer.reading
     best = max(["", *sorted(prompts)], key=fit)

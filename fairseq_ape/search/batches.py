@@ -32,7 +32,7 @@ def in_batches(
     work: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], lengths: Sequence[int], beam: int
 ) -> list[Result]:
     """A result for each item. A step's operations are too small to split, so cores take whole batches."""
-    batches, threads = list(by_length(lengths, beam)), torch.get_num_threads()
+    batches, threads = list(by_length(lengths, beam))[::-1], torch.get_num_threads()  # The slowest first.
     inputs = ([items[at] for at in batch] for batch in batches)
     workers = min(MAX_WORKERS, threads, len(batches))
     if workers <= 1:

@@ -73,7 +73,7 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
             cross_entropy(table, row[0], reduction="sum") for table, row in zip(logits, labels, strict=True)
         ]
         scorer.reading = Reading("", with_mt, False, [at for at in range(len(tokenizer)) if at != unlisted])
-        assert (-scorer.score(SOURCE, MT, TEXTS)).tolist() == pytest.approx(
+        assert (-scorer.read(SOURCE, MT)(TEXTS)).tolist() == pytest.approx(
             torch.stack(losses).tolist(), abs=1e-3
         )
 
@@ -87,7 +87,7 @@ def test_t5_is_given_its_own_prompt_and_knows_german(sample):
         pytest.skip("the hub cannot be reached")
     assert scorer.reading.prompt == "translate English to German: "
     scorer.reading = Reading(scorer.reading.prompt, detokenize=True, shortlist=range(32_000))
-    right, wrong = scorer.score("The house is small .", "", ["Das Haus ist klein .", "Der Haus sind klein ."])
+    right, wrong = scorer.read("The house is small .", "")(["Das Haus ist klein .", "Der Haus sind klein ."])
     assert right > -3 > -8 > wrong
 
 
@@ -111,7 +111,7 @@ def test_fine_tuning_resumes_after_an_interruption_and_learns(sample, tmp_path, 
     assert 1 < updates[0] < 9 and updates[-1] == 150
 
     tuned, wrong = Scorer.load(tmp_path / TUNED), [each for each in triplets[900:] if each.mt != each.pe]
-    scores = [tuned.score(each.src, each.mt, [each.pe, each.mt]) for each in wrong]
+    scores = [tuned.read(each.src, each.mt)([each.pe, each.mt]) for each in wrong]
     assert sum(edited > raw for edited, raw in scores) > 0.8 * len(wrong)
 
 
