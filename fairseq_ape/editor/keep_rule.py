@@ -41,10 +41,8 @@ def tune(model: Model, candidates: Candidates, post_edits: Sequence[str]) -> Mod
     chosen = np.array([worth[:, fold != held].sum(1).argmax() for held in range(FOLDS)])[fold]
     gains = savings[chosen, np.arange(len(candidates))]
 
-    final, bleu = (
-        held_out + margins[chosen][candidates.sentence] * is_mt,
-        Tuner(candidates, post_edits, "bleu"),
-    )
+    final = held_out + margins[chosen][candidates.sentence] * is_mt
+    bleu = Tuner(candidates, post_edits, "bleu")
     validation = {
         "segments": len(candidates),
         "mt_ter": tuner.evaluate(is_mt),

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 BATCH_TOKENS = 6000  # Joined inputs. Beyond this a batch no longer fits a processor's cache.
 BATCH_HYPOTHESES = 400
-MAX_WORKERS = 4  # More would only wait for Python's lock.
+MAX_WORKERS = 4  # A good part of each step holds Python's lock.
 
 
 def by_length(lengths: Sequence[int], beam: int) -> Iterator[list[int]]:

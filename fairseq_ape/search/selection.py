@@ -35,16 +35,12 @@ def select(
         if token == PAD or (not may_end if token == EOS else must_end[sentence[parent]]):
             return
         rank = 0
-        while scores[rank] >= score:
-            if parents[rank] == parent and tokens[rank] == token:
+        for at in range(size):  # A token can be offered both as the input's and as the table's.
+            if parents[at] == parent and tokens[at] == token and scores[at] > -np.inf:
                 return
-            rank += 1
-        for lower in range(size - 1, rank, -1):
-            parents[lower], tokens[lower], scores[lower] = (
-                parents[lower - 1],
-                tokens[lower - 1],
-                scores[lower - 1],
-            )
+            rank += scores[at] >= score
+        for at in range(size - 1, rank, -1):
+            parents[at], tokens[at], scores[at] = parents[at - 1], tokens[at - 1], scores[at - 1]
         parents[rank], tokens[rank], scores[rank] = parent, token, score
 
     while start < len(sentence):

@@ -15,6 +15,7 @@ from fairseq_ape.nn.vocabulary import EOS
 from fairseq_ape.search.beam import BeamSearch
 from fairseq_ape.search.ensemble import Ensemble
 from fairseq_ape.search.forced import force
+from fairseq_ape.search.selection import select
 
 needs_int8 = pytest.mark.skipif(not linear.INT8, reason="this processor decodes in float32")
 tokens = st.lists(st.integers(300, 304), max_size=9)
@@ -102,3 +103,11 @@ def test_additive_attention_and_its_gradient_follow_the_formula():
         for scores in (additive_scores(*inputs, bias, sentence), formula)
     )
     torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0)
+
+
+def test_a_token_whose_own_score_rounds_below_the_tables_is_chosen_once():
+    table, own = np.float32([[-9, -9, -9, -3, -1, -2]]), np.float32([[-1.0000001]])
+    one = np.zeros(1, int)
+    distribution = table, one, np.zeros(1, np.float32), np.array([[4]]), own
+    rules = 3, np.inf, True, np.zeros(1, bool), np.array([3]), np.float32([-np.inf])
+    assert select(distribution, np.zeros(1, np.float32), one, *rules)[1].tolist() == [4, 5, 3]
