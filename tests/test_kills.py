@@ -8,9 +8,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
+
 from fairseq_ape import PostEditor, TranslationMemory
 
-KILLS = int(os.environ.get("FAIRSEQ_APE_KILLS", "1"))
+KILLS = int(os.environ.get("FAIRSEQ_APE_KILLS", "0"))
+pytestmark = pytest.mark.skipif(not KILLS, reason="FAIRSEQ_APE_KILLS is not set")
 ROOT = Path(__file__).parents[1]
 
 
