@@ -1,6 +1,6 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-INSTALL = .venv/bin/pip install --quiet --constraint constraints.txt --editable
+INSTALL = .venv/bin/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable
 
 .PHONY: demo test lint benchmark
 
@@ -8,7 +8,7 @@ demo: .venv/base.installed
 	examples/demo.sh work/demo
 
 test: .venv/test.installed
-	.venv/bin/pytest -q -n 2 --dist loadfile
+	.venv/bin/pytest -q -n 2 --dist loadgroup
 
 lint: .venv/test.installed
 	.venv/bin/ruff check .

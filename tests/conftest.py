@@ -15,6 +15,15 @@ settings.register_profile("long", max_examples=5000, deadline=None, database=Non
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a slow fixture go to one worker: those of a file, or of a folder with a conftest."""
+    for item in items:
+        folder = item.path.parent
+        shared = folder != ROOT / "tests" and (folder / "conftest.py").exists()
+        item.add_marker(pytest.mark.xdist_group(folder.name if shared else f"{folder.name}.{item.path.stem}"))
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real data, which is not part of the repository."""

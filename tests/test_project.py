@@ -78,15 +78,13 @@ def test_the_demo_learns_edits_and_repairs(shell, checkout):
     assert "{+" in output and "== Repairing" in output
 
 
-@pytest.mark.parametrize("pair", ["en-de", "de-en"])
-def test_the_tiny_recipe_prints_the_papers_rows_and_resumes(shell, sample, tmp_path, pair):
-    command = ROOT / "recipes" / f"{pair}.sh", sample, tmp_path, "tiny"
-    table = shell(*command).stdout
+def test_the_tiny_recipe_prints_the_papers_rows_and_resumes(shell, sample, tmp_path):
+    table = shell(ROOT / "recipes/en-de.sh", sample, tmp_path, "tiny").stdout
     rows = "MT_Baseline SRC_PE MT_PE MT+SRC_PE MT+SRC_PE_TSL"
     rows += " Ens8 Ens8+Re-rank-A Ens8+Re-rank-AB Contrastive-A ape_edit"
     assert re.findall(r"^\| (\S+) \| \d", table, re.MULTILINE) == rows.split()
     assert "model7=" in (tmp_path / "Ens8.nbest").read_text(encoding="utf-8")
-    if pair == "en-de":
-        trained = (tmp_path / "MT_PE.0.log").stat().st_mtime
-        assert shell(*command).stdout == table
-        assert (tmp_path / "MT_PE.0.log").stat().st_mtime == trained
+    trained = (tmp_path / "MT_PE.0.log").stat().st_mtime
+    # Below the paper's size the two recipes take the same steps, so one resumes the other.
+    assert shell(ROOT / "recipes/de-en.sh", sample, tmp_path, "tiny").stdout == table
+    assert (tmp_path / "MT_PE.0.log").stat().st_mtime == trained
