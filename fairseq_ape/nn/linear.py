@@ -3,6 +3,9 @@
 Each row of inputs has its own scale, and integer sums are exact. So no row depends on the rest of its batch.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,10 +21,21 @@ INT8 = torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
 
 Rounded = tuple[Tensor, np.ndarray, np.ndarray]  # Integers [inputs, outputs], their scales, and the bias.
 _kept: WeakKeyDictionary[object, dict[tuple[int, int], Rounded]] = WeakKeyDictionary()
+_exact = ContextVar("exact", default=False)
+
+
+@contextmanager
+def full_precision(enabled: bool) -> Iterator[None]:
+    """No integers in this block."""
+    token = _exact.set(enabled)
+    try:
+        yield
+    finally:
+        _exact.reset(token)
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if not (INT8 and decoding_on_cpu(inputs)):
+    if not (INT8 and decoding_on_cpu(inputs)) or _exact.get():
         if _kept and torch.is_grad_enabled():
             _kept.clear()  # fairseq's optimisers change weights without counting a new version.
         return functional.linear(inputs, weight, bias)

@@ -15,9 +15,9 @@ from omegaconf import II, MISSING
 from torch import Tensor
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.nn import linear
 from fairseq_ape.nn.allocation import keep_all_blocks
 from fairseq_ape.nn.inputs import MAX_TOKENS, join
+from fairseq_ape.nn.linear import full_precision
 from fairseq_ape.nn.noise import Errors, collect_errors, vary_batch
 from fairseq_ape.nn.precision import mixed_precision
 from fairseq_ape.nn.vocabulary import SEPARATOR, Vocabulary
@@ -62,7 +62,6 @@ class ApeTask(FairseqTask):
         super().__init__(cfg)
         self.vocabulary = Vocabulary.load(cfg.data)
         self.dictionary = PlainTextDictionary(self.vocabulary)
-        linear.INT8 &= not cfg.full_precision
         torch.set_flush_denormal(True)  # Tiny gradients would otherwise slow a CPU several times over.
 
     def __reduce__(self) -> tuple:
@@ -102,6 +101,14 @@ class ApeTask(FairseqTask):
                 return criterion(*inputs)
 
         return super().train_step(sample, model, in_mixed_precision, optimizer, *args, **kwargs)
+
+    def valid_step(self, *args: Any, **kwargs: Any) -> Any:
+        with full_precision(self.cfg.full_precision):
+            return super().valid_step(*args, **kwargs)
+
+    def inference_step(self, *args: Any, **kwargs: Any) -> Any:
+        with full_precision(self.cfg.full_precision):
+            return super().inference_step(*args, **kwargs)
 
     @cached_property
     def _errors(self) -> Errors:
