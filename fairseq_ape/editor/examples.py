@@ -1,8 +1,9 @@
 """Choosing the triplets to learn from, and those to judge the model by."""
 
+import hashlib
 import logging
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from fairseq_ape.editor.spacing import plain
 from fairseq_ape.errors import InputError
@@ -29,10 +30,18 @@ def usable(triplets: Iterable[Triplet]) -> Iterator[Triplet]:
         )
 
 
+def digest(triplet: Triplet) -> int:
+    """Names a segment without giving away its text."""
+    return int.from_bytes(hashlib.sha256(f"{triplet.src}\n{triplet.mt}".encode()).digest()[:8], "little")
+
+
 def divide(
-    triplets: Iterable[Triplet], valid: Iterable[Triplet] | None
+    triplets: Iterable[Triplet], valid: Iterable[Triplet] | None, learnt: Container[int] = ()
 ) -> tuple[list[Triplet], list[Triplet]]:
-    """Training and validation triplets that share no segment, or the model would seem better than it is."""
+    """Training and validation triplets that share no segment, or the model would seem better than it is.
+
+    Nor does validation get those whose digest is in `learnt`: the model to start from knows them by heart.
+    """
     everything = list(usable(triplets))
     if valid is not None:
         held = list(dict.fromkeys(usable(valid)))
@@ -40,8 +49,10 @@ def divide(
             raise InputError(
                 f"validation needs at least {MIN_VALID} different triplets, and there are {len(held)}"
             )
+        held = [triplet for triplet in held if digest(triplet) not in learnt]
         held = held if len(held) <= MAX_VALID else random.Random(0).sample(held, MAX_VALID)
-        if len(train := _without(everything, held)) >= max(MIN_TRAIN, len(everything) // 2):
+        train = _without(everything, held)
+        if len(held) >= MIN_VALID and len(train) >= max(MIN_TRAIN, len(everything) // 2):
             return train, held
     different = list({(triplet.src, triplet.mt): triplet for triplet in everything}.values())
     if len(different) < MIN_TRAIN + MIN_VALID:
@@ -49,7 +60,12 @@ def divide(
             f"training needs at least {MIN_TRAIN + MIN_VALID} different triplets, "
             f"and there are {len(different)}. Expect gains from a few thousand"
         )
-    held = random.Random(0).sample(different, max(MIN_VALID, min(1000, len(different) // 8)))
+    if len(new := [triplet for triplet in different if digest(triplet) not in learnt]) < MIN_VALID:
+        raise InputError(
+            f"validation needs at least {MIN_VALID} triplets that the model to start from has not learnt, "
+            f"and there are {len(new)}. Give others with --valid"
+        )
+    held = random.Random(0).sample(new, max(MIN_VALID, min(1000, len(different) // 8, len(new) // 2)))
     reason = "" if valid is None else ", because the validation data repeats the training data"
     log.info("Set %d triplets aside for validation%s", len(held), reason)
     return _without(everything, held), held

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import safetensors.torch
 import torch
 
@@ -20,7 +21,7 @@ from fairseq_ape.nn.vocabulary import VOCABULARY_FILE, Vocabulary
 from fairseq_ape.rerank.features import EditFeatures, Feature, LanguageModel, OperationModel
 
 FORMAT = 1
-MANIFEST = "model.json"
+MANIFEST, _LEARNT = "model.json", "learnt.npy"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,10 @@ class Member:
 
 @dataclass(frozen=True)
 class Model:
-    """`weights` rank the candidates, by feature. With none, the model passes the MT through."""
+    """`weights` rank the candidates, by feature. With none, the model passes the MT through.
+
+    `learnt` holds a digest of each real segment that it was trained on.
+    """
 
     vocabulary: Vocabulary
     members: Sequence[Member]
@@ -44,6 +48,7 @@ class Model:
     scorers: Sequence[Scorer] = ()
     weights: dict[str, float] = field(default_factory=dict)
     validation: dict[str, float] = field(default_factory=dict)
+    learnt: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
 
     @property
     def features(self) -> list[Feature]:
@@ -59,6 +64,7 @@ class Model:
             (folder / VOCABULARY_FILE).write_bytes(self.vocabulary.model)
             self.language_model.save(folder / "language.npz")
             self.operation_model.save(folder / "operations.npz")
+            np.save(folder / _LEARNT, self.learnt)
             for number, member in enumerate(self.members):
                 weights = safetensors.torch.save(member.network.state_dict())
                 (folder / f"network{number}.safetensors").write_bytes(weights)
@@ -133,6 +139,7 @@ class Model:
             [Scorer.load(folder / name) for name in scorers],
             {name: float(weight) for name, weight in manifest["weights"].items()},
             manifest["validation"],
+            np.load(checked(_LEARNT)) if _LEARNT in manifest["sha256"] else np.empty(0, np.uint64),
         )
 
 

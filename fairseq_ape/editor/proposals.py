@@ -1,18 +1,15 @@
 """The candidates for each segment: the raw MT and its likeliest rivals."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 from typing import cast
-
-import numpy as np
 
 from fairseq_ape.editor.draft import Draft, Output
 from fairseq_ape.editor.model import Model
 from fairseq_ape.editor.panel import Panel, Pool
-from fairseq_ape.editor.recombination import neighbours
 from fairseq_ape.editor.spacing import plain
+from fairseq_ape.editor.writing import write
 from fairseq_ape.formats.nbest import Hypothesis
 from fairseq_ape.metrics.tokenizers import tokenize
 from fairseq_ape.rerank.candidates import Candidates
@@ -21,8 +18,7 @@ from fairseq_ape.search.batches import in_batches
 
 # A hypothesis further behind the networks' best, in nats, hardly ever wins. Scorers can overturn more.
 NEAR, WITHIN_REACH = 3.0, 5.0
-# Scorers are far dearer than networks. The first sees so many hypotheses and recombinations, the rest fewer.
-HYPOTHESES, RECOMBINATIONS, FINALISTS = 12, 10, 8
+FINALISTS = 4  # Of the networks' hypotheses. Scorers are far dearer than networks.
 BONUS = 0.5  # For each token, where candidates are compared before the tuned weights choose.
 
 
@@ -45,49 +41,26 @@ def tabulate(model: Model, drafts: Sequence[Draft], lists: Sequence[Sequence[Hyp
 
 def _propose(model: Model, drafts: Sequence[Draft]) -> list[Pool]:
     panel = Panel(model, drafts)
-    if not model.scorers:
-        return panel.search(NEAR)
+    return _with_scorers(model, panel) if model.scorers else panel.search(NEAR)
 
-    def around_the_best(scored: Pool, pool: Pool) -> list[Output]:
-        texts = neighbours(plain(_ranked(scored)[0]), map(plain, pool))
-        return [tuple(model.vocabulary.encode(text)) for text in texts]
 
+def _with_scorers(model: Model, panel: Panel) -> list[Pool]:
+    """The last scorer adds hypotheses of its own to the networks' best, and everyone scores them all."""
     pools = panel.search(WITHIN_REACH)
-    judges = [[_Judge(model, number, draft) for number in range(len(model.scorers))] for draft in drafts]
-    chosen = [first(pool, HYPOTHESES) for (first, *_), pool in zip(judges, pools, strict=True)]
-    for at, recombined in enumerate(panel.judge(list(map(around_the_best, chosen, pools)))):
-        first, *others = judges[at]
-        if new := {text: features for text, features in recombined.items() if text not in chosen[at]}:
-            chosen[at] |= first(new, RECOMBINATIONS)
-        for judge in others:
-            chosen[at] = judge(chosen[at], FINALISTS)
-    return chosen
-
-
-@dataclass(frozen=True)
-class _Judge:
-    """A scorer at work on one segment, which it reads only once and only if it must."""
-
-    model: Model
-    number: int
-    draft: Draft
-
-    def __call__(self, pool: Pool, count: int) -> Pool:
-        """The MT and the `count` best of the pool, with this scorer's log-probability added."""
-        if list(pool) == [self.draft.mt]:  # No rival is within reach, so there is nothing to choose.
-            return pool
-        best = _ranked(pool)[:count]
-        texts = [text for text in pool if text in best or text == self.draft.mt]
-        scores = zip(texts, self._score(list(map(plain, texts))).tolist(), strict=True)
-        return {text: pool[text] | {f"scorer{self.number}": score} for text, score in scores}
-
-    @cached_property
-    def _score(self) -> Callable[[Sequence[str]], np.ndarray]:
-        return self.model.scorers[self.number].read(plain(self.draft.source), plain(self.draft.mt))
-
-
-def _ranked(pool: Pool) -> list[str]:
-    return sorted(pool, key=lambda text: -_merit(pool[text]))
+    unclear = [at for at, pool in enumerate(pools) if len(pool) > 1]  # In the others, the MT has no rival.
+    inputs = [(plain(panel.drafts[at].source), plain(panel.drafts[at].mt)) for at in unclear]
+    encoded = [[scorer.read(*pair) for pair in inputs] for scorer in model.scorers]
+    written: list[list[Output]] = [[] for _ in pools]
+    for at, texts in zip(unclear, write(model.scorers[-1], inputs, encoded[-1]), strict=True):
+        written[at] = [tuple(model.vocabulary.encode(text)) for text in texts]
+    for at, own in enumerate(panel.judge(written)):
+        pools[at] = own | dict(sorted(pools[at].items(), key=lambda entry: -_merit(entry[1]))[:FINALISTS])
+    for number, scorer in enumerate(model.scorers):
+        for at, states in zip(unclear, encoded[number], strict=True):
+            scores = scorer.score(states, list(map(plain, pools[at])))
+            for features, score in zip(pools[at].values(), scores.tolist(), strict=True):
+                features[f"scorer{number}"] = score
+    return pools
 
 
 def _merit(features: dict[str, float]) -> float:

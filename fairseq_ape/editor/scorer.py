@@ -2,12 +2,11 @@
 
 import dataclasses
 import json
-import re
 import shutil
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_ape.editor.shortlist import Shortlist
+from fairseq_ape.editor.punctuation import attach, detach
+from fairseq_ape.editor.shortlist import Shortlist, output_layer
+from fairseq_ape.editor.spacing import plain
 from fairseq_ape.errors import InputError, import_extra
+from fairseq_ape.nn.activations import log_softmax
 from fairseq_ape.nn.inputs import pad
 from fairseq_ape.nn.linear import linear
 from fairseq_ape.search.forced import first_with_prefix
@@ -26,7 +28,6 @@ from fairseq_ape.search.forced import first_with_prefix
 IGNORED = -100  # transformers' padding of labels.
 MAX_TOKENS = 512
 _READING = "reading.json"
-_QUOTED, _LOOSE = re.compile(r'" ([^"]*) "'), re.compile(r" (?=[.,:;!?)\]%/]|'s\b|n't\b)|(?<=[(\[/]) ")
 
 
 def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
@@ -48,12 +49,12 @@ def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
 
 @dataclass(frozen=True)
 class Reading:
-    """What the model is shown, and the tokens that its softmax covers."""
+    """What the model is shown, and the tokens that its softmax covers in scoring: by default, all."""
 
     prompt: str = ""
     with_mt: bool = False
     detokenize: bool = False
-    shortlist: Sequence[int] = (0,)
+    shortlist: Sequence[int] | None = None
 
 
 class _Pass(threading.local):
@@ -72,10 +73,10 @@ class Scorer:
         for module in model.modules():
             if type(module) is nn.Linear:
                 module.forward = partial(self._linear, module)  # type: ignore[method-assign]
+        self.max_tokens = min(MAX_TOKENS, tokenizer.model_max_length)
         self._tokenizing = threading.Lock()
         self._head = model.get_output_embeddings()
         self._head.forward = self._keep_states
-        self._shortlist: Shortlist | None = None
 
     @classmethod
     def load(cls, folder: Path) -> "Scorer":
@@ -105,14 +106,23 @@ class Scorer:
     def encode_targets(self, texts: Sequence[str]) -> list[list[int]]:
         return self._tokens(text_target=self._natural(texts))
 
-    @torch.inference_mode()
-    def read(self, source: str, mt: str) -> Callable[[Sequence[str]], np.ndarray]:
-        """A function for the log-probabilities of texts, which all share this pass of the encoder."""
-        tokens = pad(self.encode([source], [mt])).to(self.model.device)
-        return partial(self._score, self.model.get_encoder()(input_ids=tokens))
+    def decode(self, rows: Sequence[Sequence[int]]) -> list[str]:
+        """Of the special tokens, only the one for unknown letters shows."""
+        with self._tokenizing:
+            size, silent = len(self.tokenizer), set(self.tokenizer.all_special_ids)
+            silent.discard(self.tokenizer.unk_token_id)
+            spoken = ([token for token in row if token < size and token not in silent] for row in rows)
+            texts = [plain(self.tokenizer.decode(row, clean_up_tokenization_spaces=False)) for row in spoken]
+        return list(map(detach, texts)) if self.reading.detokenize else texts
 
     @torch.inference_mode()
-    def _score(self, encoded: Any, texts: Sequence[str]) -> np.ndarray:
+    def read(self, source: str, mt: str) -> Any:
+        """The encoder's output, which all of a segment's hypotheses share."""
+        return self.model.get_encoder()(input_ids=pad(self.encode([source], [mt])).to(self.model.device))
+
+    @torch.inference_mode()
+    def score(self, encoded: Any, texts: Sequence[str]) -> np.ndarray:
+        """The log-probability of each text."""
         targets, device = self.encode_targets(texts), self.model.device
         labels, lengths = pad(targets, IGNORED), np.array(list(map(len, targets)))
         encoded = type(encoded)(last_hidden_state=encoded.last_hidden_state.expand(len(texts), -1, -1))
@@ -126,35 +136,44 @@ class Scorer:
 
     def log_probs(self, labels: Tensor, **inputs: Any) -> Tensor:
         """Of each of `labels` [N, T], and zero where they are `IGNORED`."""
-        self.model(decoder_input_ids=self._previous(labels), use_cache=False, **inputs)
+        self.model(decoder_input_ids=self.previous(labels), use_cache=False, **inputs)
         states, rows = self._pass.states.flatten(0, 1), torch.arange(labels.numel()).view_as(labels)
         if self._pass.distinct is not None:
             states, rows = states[self._pass.distinct], self._pass.rows
-        if not self._shortlist or self._shortlist.source is not self.reading.shortlist:
-            self._shortlist = Shortlist(self.model, self.reading.shortlist)
         return self._shortlist.log_probs(states, rows.to(labels), labels.clamp(min=0)) * (labels != IGNORED)
 
-    def _previous(self, labels: Tensor) -> Tensor:
+    def next_log_probs(self) -> Tensor:
+        """Over the whole vocabulary, after the model's latest pass in this thread."""
+        return log_softmax(linear(self._pass.states[:, -1], *self._output_layer))
+
+    def previous(self, labels: Tensor) -> Tensor:
+        """The decoder's inputs."""
         if prepare := getattr(self.model, "prepare_decoder_input_ids_from_labels", None):
             return prepare(labels=labels)
         config = self.model.config
         tokens = labels.masked_fill(labels == IGNORED, config.pad_token_id)
         return functional.pad(tokens, (1, -1), value=config.decoder_start_token_id)
 
+    @cached_property
+    def _output_layer(self) -> tuple[Tensor, Tensor]:
+        return output_layer(self.model)
+
+    @cached_property
+    def _shortlist(self) -> Shortlist:
+        return Shortlist(*self._output_layer, self.reading.shortlist or range(self._head.out_features))
+
     def _natural(self, texts: Sequence[str]) -> list[str]:
-        """Pretrained models know text as people write it, with no space before a comma."""
-        if not self.reading.detokenize:
-            return list(texts)
-        return [_LOOSE.sub("", _QUOTED.sub(r'"\1"', text)) for text in texts]
+        return list(map(attach, texts) if self.reading.detokenize else texts)
 
     def _tokens(self, **texts: Any) -> list[list[int]]:
-        limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
         with self._tokenizing:  # A tokeniser switches between its source and target settings.
-            encoded = self.tokenizer(**texts, truncation=True, max_length=limit, split_special_tokens=True)
+            encoded = self.tokenizer(
+                **texts, truncation=True, max_length=self.max_tokens, split_special_tokens=True
+            )
         return encoded.input_ids
 
     def _keep_states(self, states: Tensor) -> Tensor:
-        """Stands in for the output layer, whose rows of the whole vocabulary nobody needs."""
+        """Stands in for the output layer, of which only some places and rows are needed."""
         self._pass.states = states
         return states.new_zeros(len(states), 0, self._head.out_features)
 

@@ -5,12 +5,14 @@ import json
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from fairseq_ape.editor.plan import Plan
 from fairseq_ape.editor.scorer import IGNORED, Reading, Scorer, load_pretrained
+from fairseq_ape.editor.writing import write
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.triplets import Triplet
 from fairseq_ape.metrics.tokenizers import choose_tokenizer
@@ -25,33 +27,30 @@ COMMON = 2048  # Tokenisers tend to put frequent tokens first, so this many are 
 def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
     """One that translates the source, and one that also reads the MT."""
     tokenised = choose_tokenizer([triplet.pe for triplet in triplets[:1000]]) == "none"
-    scorers = [Scorer(*load_pretrained(name), Reading("", with_mt, tokenised)) for with_mt in (False, True)]
+    copies = {with_mt: load_pretrained(name) for with_mt in (False, True)}
     try:
-        prompt = _best_prompt(scorers[0], random.Random(0).sample(triplets, 12))
+        prompt = _best_prompt(*copies[False], tokenised, random.Random(0).sample(triplets, 12))
+        scorers = [Scorer(*copy, Reading(prompt, with_mt, tokenised)) for with_mt, copy in copies.items()]
+        pair = triplets[0].src, triplets[0].mt  # If it cannot write, say so now and not after training.
+        write(scorers[-1], [pair], [scorers[-1].read(*pair)])
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(
-            f"{name}: cannot score text with it ({type(error).__name__}: {error}). For a multilingual model, "
-            "give a folder whose tokeniser was saved with src_lang and tgt_lang"
+            f"{name}: cannot score and write text with it ({type(error).__name__}: {error}). "
+            "For a multilingual model, give a folder whose tokeniser was saved with src_lang and tgt_lang"
         ) from error
-    for scorer in scorers:
-        scorer.reading = dataclasses.replace(scorer.reading, prompt=prompt)
     return scorers
 
 
-def _best_prompt(scorer: Scorer, triplets: Sequence[Triplet]) -> str:
+def _best_prompt(model: Any, tokenizer: Any, tokenised: bool, triplets: Sequence[Triplet]) -> str:
     """Of those that the model's configuration names, such as T5's `translate English to German: `."""
-    tasks = getattr(scorer.model.config, "task_specific_params", None) or {}
+    tasks = getattr(model.config, "task_specific_params", None) or {}
     prompts = {task["prefix"] for task in tasks.values() if task.get("prefix")}
-    shortlist = range(scorer.model.get_output_embeddings().out_features)
 
     def fit(prompt: str) -> float:
-        scorer.reading = dataclasses.replace(scorer.reading, prompt=prompt, shortlist=shortlist)
-        return sum(scorer.read(triplet.src, triplet.mt)([triplet.pe])[0] for triplet in triplets)
+        scorer = Scorer(model, tokenizer, Reading(prompt, detokenize=tokenised))
+        return sum(scorer.score(scorer.read(each.src, each.mt), [each.pe])[0] for each in triplets)
 
-    reading = scorer.reading
-    best = max(["", *sorted(prompts)], key=fit)
-    scorer.reading = reading
-    return best
+    return max(["", *sorted(prompts)], key=fit)
 
 
 def write_examples(folder: Path, scorer: Scorer, triplets: Sequence[Triplet]) -> None:
@@ -60,7 +59,7 @@ def write_examples(folder: Path, scorer: Scorer, triplets: Sequence[Triplet]) ->
     inputs = scorer.encode([triplet.src for triplet in triplets], [triplet.mt for triplet in triplets])
     targets = scorer.encode_targets([triplet.pe for triplet in triplets])
     common = range(min(COMMON, scorer.model.get_output_embeddings().out_features))
-    shortlist = sorted(set(scorer.reading.shortlist).union(common, *targets))
+    shortlist = sorted(set(scorer.reading.shortlist or ()).union(common, *targets))
     scorer.reading = dataclasses.replace(scorer.reading, shortlist=shortlist)
     scorer.save(folder / START)
 

@@ -10,13 +10,21 @@ from torch.nn import functional
 from fairseq_ape.nn.linear import linear
 
 
-class Shortlist:
-    """A softmax over `tokens`, which are in order, and over the token asked for. Its weights stay fixed."""
+def output_layer(model: Any) -> tuple[Tensor, Tensor]:
+    """Its weight and bias, which stay fixed."""
+    head = model.get_output_embeddings()
+    biases = head.bias, getattr(model, "final_logits_bias", None)
+    present = [bias.detach().flatten() for bias in biases if bias is not None]
+    return head.weight.detach(), sum(present, head.weight.new_zeros(head.out_features))
 
-    def __init__(self, model: Any, tokens: Sequence[int]) -> None:
-        self.source, self._model = tokens, model
-        self._tokens = torch.tensor(tokens, device=model.device)
-        self._layer = self._rows(self._tokens)
+
+class Shortlist:
+    """A softmax over `tokens`, which are in order, and over the token asked for."""
+
+    def __init__(self, weight: Tensor, bias: Tensor, tokens: Sequence[int]) -> None:
+        self._weight, self._bias = weight, bias
+        self._tokens = torch.tensor(tokens, device=weight.device)
+        self._layer = weight[self._tokens], bias[self._tokens]
 
     def log_probs(self, states: Tensor, rows: Tensor, wanted: Tensor) -> Tensor:
         """Of each of `wanted` after the one of `states` [S, size] that `rows`, of the same shape, names."""
@@ -24,13 +32,6 @@ class Shortlist:
         place = torch.searchsorted(self._tokens, wanted).clamp(max=len(self._tokens) - 1)
         found = logits.log_softmax(1)[rows, place]
         if (rare := self._tokens[place] != wanted).any():
-            weight, bias = self._rows(wanted[rare])
-            own = (states[rows[rare]] * weight).sum(1) + bias
+            own = (states[rows[rare]] * self._weight[wanted[rare]]).sum(1) + self._bias[wanted[rare]]
             found = found.masked_scatter(rare, functional.logsigmoid(own - logits[rows[rare]].logsumexp(1)))
         return found
-
-    def _rows(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        head = self._model.get_output_embeddings()
-        biases = head.bias, getattr(self._model, "final_logits_bias", None)
-        chosen = [bias.detach().flatten()[tokens] for bias in biases if bias is not None]
-        return head.weight.detach()[tokens], sum(chosen, head.weight.new_zeros(len(tokens)))

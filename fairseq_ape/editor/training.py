@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 
+import numpy as np
+
 from fairseq_ape.editor import keep_rule
 from fairseq_ape.editor.draft import Draft
-from fairseq_ape.editor.examples import MIN_VALID, divide, usable
+from fairseq_ape.editor.examples import MIN_VALID, digest, divide, usable
 from fairseq_ape.editor.model import Member, Model
 from fairseq_ape.editor.plan import BEST, mend_checkpoints, plan_network, write_start
 from fairseq_ape.editor.prepare import learn_vocabulary, write_data
@@ -32,10 +34,10 @@ from fairseq_ape.rerank.features import LanguageModel, OperationModel
 
 log = logging.getLogger(__name__)
 
-BEAM, WIDE_BEAM = 6, 12  # Pretrained scorers choose so well that more candidates pay.
+BEAM = 6
 DIRECTIONS = {"forward": False, "backward": True}  # Each network's name, and whether it reads right to left.
 NGRAM_TRIPLETS = 300_000  # At most. The n-gram models are estimated in memory.
-SCORERS_SHARE = 0.5  # Of the time for training. No scorer makes up for networks that propose badly.
+SCORERS_SHARE = 0.75  # Of the time for training. Beside them, better networks gain little.
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,9 @@ def train(
     options = options or Options()
     # The trainers import what we just have, but never as slowly as from a cold disk.
     start_up = min(10, 3 + 1.5 * (time.monotonic() - options.started))
-    real, held = divide(triplets, valid)
     start = Model.load(options.start) if options.start else None
+    learnt = set(start.learnt.tolist() if start else ())
+    real, held = divide(triplets, valid, learnt)
     with workspace(out, _fingerprint(real, held, start, options)) as work:
         if work.exists():
             log.info("Resuming from %s", work)
@@ -75,6 +78,9 @@ def train(
             with open_folder(work) as folder:
                 _prepare(folder, real, held, start, options)
         model = _train(real, held, work, start, options, start_up)
+        model = dataclasses.replace(
+            model, learnt=np.array(sorted(learnt.union(map(digest, real))), np.uint64)
+        )
         model.save(out)
     _report(model, out)
     return model
@@ -127,8 +133,7 @@ def _train(
         Member(each.architecture, each.network, DIRECTIONS[name]) for name, each in checkpoints.items()
     ]
     scorers = [Scorer.load(folder / TUNED) for folder in scoring]
-    beam = WIDE_BEAM if scorers else BEAM
-    model = Model(vocabulary, members, language_model, operation_model, beam, scorers).to(best_device())
+    model = Model(vocabulary, members, language_model, operation_model, BEAM, scorers).to(best_device())
     lists: list[list[Hypothesis]] = []
     while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 3 - 0.1 * tuning):
         lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 150]])
@@ -172,12 +177,12 @@ def _tune(model: Model, drafts: Sequence[tuple[Draft, str]], lists: Sequence[Seq
 def _fingerprint(real: list[Triplet], held: list[Triplet], start: Model | None, options: Options) -> str:
     """Only a run on the same data and with the same options is resumed. Its minutes may change."""
     settings = options.minutes is None, options.oversample, options.seed, options.pretrained
-    digest = hashlib.sha256(repr((settings, start and start.validation)).encode())
+    checksum = hashlib.sha256(repr((settings, start and start.validation)).encode())
     for triplets in (real, held, options.artificial() if options.artificial else ()):
         for triplet in triplets:
-            digest.update(repr(triplet).encode())
-        digest.update(b"\n")
-    return digest.hexdigest()[:12]
+            checksum.update(repr(triplet).encode())
+        checksum.update(b"\n")
+    return checksum.hexdigest()[:12]
 
 
 def _report(model: Model, out: str | Path) -> None:

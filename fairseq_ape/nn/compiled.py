@@ -1,8 +1,9 @@
 """Running numba loops on tensors. Decoding on a CPU uses them where torch's operations are too small."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -21,9 +22,13 @@ def decoding_on_cpu(tensor: Tensor) -> bool:
     )
 
 
+def as_arrays(tensors: Iterable[Tensor]) -> tuple[np.ndarray, ...]:
+    return tuple([tensor.contiguous().numpy(force=True) for tensor in tensors])
+
+
 def run(loop: Callable[..., Any], *tensors: Tensor) -> Any:
     """Call a compiled function of arrays. What it returns goes to the first tensor's device."""
-    arrays, device = loop(*[tensor.contiguous().numpy(force=True) for tensor in tensors]), tensors[0].device
+    arrays, device = loop(*as_arrays(tensors)), tensors[0].device
     if isinstance(arrays, tuple):
         return [torch.from_numpy(array).to(device) for array in arrays]
     return torch.from_numpy(arrays).to(device)

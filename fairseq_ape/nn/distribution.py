@@ -7,6 +7,8 @@ import torch
 from numba import njit
 from torch import Tensor
 
+from fairseq_ape.nn.compiled import as_arrays
+
 
 class Distribution(NamedTuple):
     """Finite log-probabilities for N hypotheses: a row of `table` plus an offset, but more for `tokens`."""
@@ -30,14 +32,11 @@ class Distribution(NamedTuple):
         rows = self.table.index_select(0, self.row).add_(self.offset.unsqueeze(1))
         return rows.scatter_(1, self.tokens, self.scores)
 
-    def arrays(self) -> tuple[np.ndarray, ...]:
-        return tuple(part.contiguous().numpy(force=True) for part in self)
-
     def at(self, hypotheses: np.ndarray, tokens: np.ndarray) -> np.ndarray:
         """The log-probability of each token after its hypothesis."""
         if not self.table.is_cpu:  # Fetching the table would cost more than all else.
             return self.dense()[hypotheses, tokens].numpy(force=True)
-        return _at(self.arrays(), hypotheses, tokens)
+        return _at(as_arrays(self), hypotheses, tokens)
 
 
 @njit(cache=True, nogil=True)

@@ -15,12 +15,12 @@ BATCH_HYPOTHESES = 400
 MAX_WORKERS = 4  # A good part of each step holds Python's lock.
 
 
-def by_length(lengths: Sequence[int], beam: int) -> Iterator[list[int]]:
+def by_length(lengths: Sequence[int], beam: int, tokens: int = BATCH_TOKENS) -> Iterator[list[int]]:
     """The indices of `lengths`, in batches."""
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         size = len(batch) + 1
-        if batch and (size * lengths[index] > BATCH_TOKENS or size * beam > BATCH_HYPOTHESES):
+        if batch and (size * lengths[index] > tokens or size * beam > BATCH_HYPOTHESES):
             yield batch
             batch = []
         batch.append(index)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from fairseq_ape.nn.compiled import as_arrays
 from fairseq_ape.nn.distribution import Distribution
-from fairseq_ape.nn.vocabulary import EOS
-from fairseq_ape.search.ensemble import Ensemble, Scored, chosen
+from fairseq_ape.nn.vocabulary import EOS, PAD
+from fairseq_ape.search.ensemble import Decoder, Scored, chosen
 from fairseq_ape.search.selection import select
 
 
@@ -25,29 +26,35 @@ class BeamSearch:
     length_ratio: float = 1.0
     length_slack: int = 10
     margin: float = math.inf  # A hypothesis that falls this far behind the best is dropped.
+    end: int = EOS
+    padding: int = PAD
+
+    def limit(self, input_length: int) -> int:
+        return int(self.length_ratio * input_length) + self.length_slack
 
     def total(self, found: Scored) -> float:
         return float(found.scores(self.length_penalty) @ self.weights)
 
     @torch.inference_mode()
-    def __call__(self, ensemble: Ensemble, input_lengths: Sequence[int]) -> list[list[Scored]]:
+    def __call__(self, ensemble: Decoder, input_lengths: Sequence[int]) -> list[list[Scored]]:
         """Each sentence's `beam` hypotheses, best first."""
         count = len(input_lengths)
         finished: list[list[Scored]] = [[] for _ in range(count)]
-        limits = (self.length_ratio * np.array(input_lengths)).astype(int) + self.length_slack
+        limits = np.array(list(map(self.limit, input_lengths)))
         room, leading = np.full(count, self.beam), np.full(count, -np.inf, np.float32)
         # One row for each hypothesis that goes on, with its tokens so far and their log-probabilities.
         sentence = rows = np.arange(count)
-        tokens, totals = np.full(count, EOS), np.zeros(count, np.float32)
+        tokens, totals = np.full(count, self.end), np.zeros(count, np.float32)
         paths, log_probs = np.empty((count, 0), int), np.empty((count, 0, len(self.weights)), np.float32)
         while len(rows):
             step = paths.shape[1]
             distributions, ensemble = ensemble.step(rows, tokens)
             rules = self.beam, self.margin, step >= self.min_length, step >= limits, room, leading
-            rows, tokens, totals = select(self._combine(distributions).arrays(), totals, sentence, *rules)
+            distribution = as_arrays(self._combine(distributions))
+            rows, tokens, totals = select(distribution, totals, sentence, *rules, self.end, self.padding)
             sentence, paths = sentence[rows], np.concatenate((paths[rows], tokens[:, None]), 1)
             log_probs = np.concatenate((log_probs[rows], chosen(distributions, rows, tokens)[:, None]), 1)
-            if (ends := tokens == EOS).any():
+            if (ends := tokens == self.end).any():
                 for own, path, scores in zip(
                     sentence[ends].tolist(), paths[ends], log_probs[ends], strict=True
                 ):

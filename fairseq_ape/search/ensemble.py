@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -28,6 +28,11 @@ class Scored:
         return {f"model{number}": score for number, score in enumerate(self.scores(length_penalty).tolist())}
 
 
+class Decoder(Protocol):
+    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "Decoder"]:
+        """Each network's distribution once the hypotheses `rows` have read `previous`. A row may recur."""
+
+
 @dataclass(frozen=True)
 class Ensemble:
     """Immutable, so that a batch is encoded once and then both searched and scored."""
@@ -46,7 +51,6 @@ class Ensemble:
         return cls(networks, memories, states, device)
 
     def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "Ensemble"]:
-        """Each network's distribution once the hypotheses `rows` have read `previous`. A row may recur."""
         taken, tokens = (torch.from_numpy(array).to(self.device) for array in (rows, previous))
         parts = zip(self.networks, self.memories, self.states, strict=True)
         distributions, states = zip(

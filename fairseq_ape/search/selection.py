@@ -3,8 +3,6 @@
 import numpy as np
 from numba import njit
 
-from fairseq_ape.nn.vocabulary import EOS, PAD
-
 _BLOCK = 128  # Tokens that are tested against the worst candidate in one go.
 
 
@@ -19,6 +17,8 @@ def select(
     must_end: np.ndarray,
     room: np.ndarray,
     leading: np.ndarray,
+    eos: int,
+    pad: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The hypothesis, token and total of each extension, for hypotheses that are grouped by `sentence`.
 
@@ -32,7 +32,7 @@ def select(
     parents, tokens, scores = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.float32)
 
     def offer(parent: int, token: int, score: float) -> None:
-        if token == PAD or (not may_end if token == EOS else must_end[sentence[parent]]):
+        if token == pad or (not may_end if token == eos else must_end[sentence[parent]]):
             return
         rank = 0
         for at in range(size):  # A token can be offered both as the input's and as the table's.
@@ -69,7 +69,7 @@ def select(
         floor, going = max(leading[own], scores[0]) - margin, 0
         for ending in (True, False):
             for rank in range(beam if ending else size):
-                if scores[rank] > floor and (tokens[rank] == EOS) == ending and room[own] and going < beam:
+                if scores[rank] > floor and (tokens[rank] == eos) == ending and room[own] and going < beam:
                     chosen[0][count], chosen[1][count], chosen[2][count] = (
                         parents[rank],
                         tokens[rank],

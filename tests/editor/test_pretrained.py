@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import math
 import os
@@ -14,10 +15,11 @@ from torch.nn.functional import cross_entropy
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
-from fairseq_ape.editor import fine_tuning
-from fairseq_ape.editor.recombination import neighbours
+from fairseq_ape.editor import fine_tuning, writing
+from fairseq_ape.editor.punctuation import attach, detach
 from fairseq_ape.editor.scorer import Reading, Scorer, load_pretrained
 from fairseq_ape.editor.scorer_plan import TUNED, new_scorers, tensors, write_examples
+from fairseq_ape.editor.writing import respell, write
 from fairseq_ape.formats.triplets import read_triplets
 from fairseq_ape.metrics.ter import TER
 from fairseq_ape.nn import linear
@@ -45,7 +47,7 @@ def make_model(folder, sample, family="t5"):
         "$A </s>", "$A </s> $B </s>", [("</s>", 1)]
     )
     transformers.PreTrainedTokenizerFast(tokenizer_object=words, pad_token="<pad>").save_pretrained(folder)
-    tokens = {"vocab_size": words.get_vocab_size(), "pad_token_id": 0, "decoder_start_token_id": 0}
+    tokens = {"vocab_size": words.get_vocab_size(), "pad_token_id": 0, "decoder_start_token_id": 1}
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(family, d_model=32, **tokens, **FAMILIES[family])
     model = transformers.AutoModelForSeq2SeqLM.from_config(config)
@@ -62,7 +64,6 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
     inputs = tokenizer(SOURCE, MT if with_mt else None, return_tensors="pt").input_ids
     labels = [tokenizer(text, return_tensors="pt").input_ids for text in TEXTS]
     logits = [model(input_ids=inputs, labels=row).logits[0].detach() for row in labels]
-    scorer = Scorer(model, tokenizer, Reading())
     for unlisted in (None, tokenizer.convert_tokens_to_ids("später")):
         for table, row in zip(
             logits, labels, strict=True
@@ -72,23 +73,86 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
         losses = [
             cross_entropy(table, row[0], reduction="sum") for table, row in zip(logits, labels, strict=True)
         ]
-        scorer.reading = Reading("", with_mt, False, [at for at in range(len(tokenizer)) if at != unlisted])
-        assert (-scorer.read(SOURCE, MT)(TEXTS)).tolist() == pytest.approx(
+        listed = [at for at in range(len(tokenizer)) if at != unlisted]
+        scorer = Scorer(model, tokenizer, Reading("", with_mt, False, listed))
+        assert (-scorer.score(scorer.read(SOURCE, MT), TEXTS)).tolist() == pytest.approx(
             torch.stack(losses).tolist(), abs=1e-3
         )
 
 
-def test_t5_is_given_its_own_prompt_and_knows_german(sample):
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_search_gives_its_hypotheses_the_scores_of_a_whole_pass(sample, tmp_path, monkeypatch, family):
+    monkeypatch.setattr(linear, "INT8", False)
+    scorer = Scorer(*load_pretrained(make_model(tmp_path, sample, family)), Reading(with_mt=True))
+    encoded = [scorer.read(SOURCE, MT), scorer.read(SOURCE * 5, "Sie")]
+    search = dataclasses.replace(writing.SEARCH, length_slack=4, margin=math.inf, end=1, padding=0)
+    start = scorer.previous(torch.tensor([[1]]))[0]
+    with torch.inference_mode():
+        lists = search(writing._Decoder(scorer, encoded, start), [3, 1])
+        for states, found in zip(encoded, lists, strict=True):
+            assert len(found) == 4
+            for each in found:
+                whole = scorer.log_probs(torch.from_numpy(each.tokens)[None], encoder_outputs=states)
+                assert each.log_probs[:, 0] == pytest.approx(whole[0].numpy(), abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def t5(sample):
     try:
-        scorer = new_scorers("google-t5/t5-small", list(read_triplets(sample / "train")))[0]
+        return new_scorers("google-t5/t5-small", list(read_triplets(sample / "train")))[0]
     except InputError as error:
         if "connect" not in str(error):
             raise
         pytest.skip("the hub cannot be reached")
-    assert scorer.reading.prompt == "translate English to German: "
-    scorer.reading = Reading(scorer.reading.prompt, detokenize=True, shortlist=range(32_000))
-    right, wrong = scorer.read("The house is small .", "")(["Das Haus ist klein .", "Der Haus sind klein ."])
+
+
+def test_t5_is_given_its_own_prompt_and_knows_german(t5):
+    assert t5.reading.prompt == "translate English to German: "
+    right, wrong = t5.score(
+        t5.read("The house is small.", ""), ["Das Haus ist klein.", "Der Haus sind klein."]
+    )
     assert right > -3 > -8 > wrong
+
+
+def test_t5_writes_the_same_alone_or_in_a_batch_and_nothing_for_what_it_cannot_read_whole(t5, monkeypatch):
+    monkeypatch.setattr(t5, "reading", dataclasses.replace(t5.reading, detokenize=True))
+    sources = (
+        "The house is small .",
+        "The garden behind the old house is very large , and it has many trees .",
+        "word " * 600,
+    )
+    inputs = [(source, source[:100]) for source in sources]
+    encoded = [t5.read(*pair) for pair in inputs]
+    house, garden, too_long = write(t5, inputs, encoded)
+    assert house[0] == "Das Haus ist klein ." and " ist sehr groß " in garden[0] and not too_long
+    assert write(t5, inputs[:1], encoded[:1]) == [house]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "text", "wanted"),
+    [
+        ("Es hat 5 m², mehr nicht…", "Mehr als 5 m² hat es nicht…", True),
+        ("Łukasz wohnt 10\u00a0km weit", "10\u00a0km weit wohnt Łukasz.", True),
+        ("Lade {name} nach C:\\neu", "Nach C:\\neu lade {name}", True),
+        ("Wähle ← oder →", "Wähle → oder ←", False),
+    ],
+)
+def test_what_a_tokeniser_loses_is_put_back_or_else_the_text_is_dropped(t5, inputs, text, wanted):
+    [lossy] = t5.decode(t5.encode_targets([text]))
+    assert lossy != text
+    assert respell(t5, inputs, [lossy]) == [text] * wanted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Wählen Sie " Datei , " bzw. z. B. ( in 3.0 ) " Öffnen . "',
+        "Ein / Aus : 1,5 % [ siehe www.adobe.com ] . Fertig . Ab !",
+        "It is n't the user 's ...",
+    ],
+)
+def test_tokenised_text_comes_back_from_its_natural_form(text):
+    assert detach(attach(text)) == text != attach(text)
 
 
 def test_fine_tuning_resumes_after_an_interruption_and_learns(sample, tmp_path, monkeypatch, capsys):
@@ -111,7 +175,7 @@ def test_fine_tuning_resumes_after_an_interruption_and_learns(sample, tmp_path, 
     assert 1 < updates[0] < 9 and updates[-1] == 150
 
     tuned, wrong = Scorer.load(tmp_path / TUNED), [each for each in triplets[900:] if each.mt != each.pe]
-    scores = [tuned.read(each.src, each.mt)([each.pe, each.mt]) for each in wrong]
+    scores = [tuned.score(tuned.read(each.src, each.mt), [each.pe, each.mt]) for each in wrong]
     assert sum(edited > raw for edited, raw in scores) > 0.8 * len(wrong)
 
 
@@ -136,7 +200,7 @@ def test_editing_weighs_both_scorers_and_gives_the_same_alone_or_in_a_batch(trai
 
 def test_the_folder_holds_only_data_and_works_offline(trained, shell, tmp_path):
     files = [file for file in trained.rglob("*") if file.is_file()]
-    assert {file.suffix for file in files} == {".json", ".model", ".npz", ".safetensors"}
+    assert {file.suffix for file in files} == {".json", ".model", ".npy", ".npz", ".safetensors"}
     assert not any(str(trained.parent).encode() in file.read_bytes() for file in files)
     shutil.copytree(trained, tmp_path / "moved")
     script = f"import fairseq_ape; print(fairseq_ape.PostEditor('moved').edit({SOURCE!r}, {MT!r}))"
@@ -165,8 +229,3 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(InputError, match=r"pip install .*\[pretrained\]"):
         load_pretrained("google-t5/t5-small")
-
-
-def test_each_edit_of_another_hypothesis_is_tried_alone_and_a_move_stays_whole():
-    found = neighbours("a b c d e f g", ["a X c d e f Y", "a X c d e f g", "a b d e f c g"])
-    assert list(found) == ["a X c d e f g", "a b c d e f Y", "a b d e f c g"]

@@ -7,7 +7,7 @@ import pytest
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
-from fairseq_ape.editor.examples import divide
+from fairseq_ape.editor.examples import digest, divide
 from fairseq_ape.formats.triplets import SIDES, Triplet, read_triplets
 
 
@@ -23,34 +23,29 @@ def triplets(sample):
     return list(read_triplets(sample / "train"))
 
 
-@pytest.mark.parametrize("kind", ["equal", "unrelated"])
-def test_data_with_nothing_to_learn_gives_a_model_that_changes_nothing_and_says_so(
-    shell, triplets, tmp_path, kind
-):
+def train_and_expect_no_edits(shell, data, triplets, model):
+    done = shell("fairseq-ape", "train", "--train", data, "--out", model, "--minutes", 0.25)
+    assert "changes nothing" in done.stderr and not done.stdout
+    editor = PostEditor(model)
+    assert not any(edit.changed for edit in editor.edit_all((each.src, each.mt) for each in triplets))
+    return done.stderr, editor.model
+
+
+def test_unrelated_post_edits_give_a_model_that_changes_nothing_and_says_so(shell, triplets, tmp_path):
     draw = random.Random(0)
-
-    def post_edit(triplet):
-        return (
-            triplet.mt
-            if kind == "equal"
-            else " ".join("".join(draw.choices("abcdefgh", k=4)) for _ in range(9))
-        )
-
-    data = write(tmp_path / "data", [Triplet(each.src, each.mt, post_edit(each)) for each in triplets[:300]])
-    done = shell("fairseq-ape", "train", "--train", data, "--out", tmp_path / "model", "--minutes", 0.3)
-    assert "changes nothing" in done.stderr
-    assert not done.stdout
-    assert not any(
-        edit.changed
-        for edit in PostEditor(tmp_path / "model").edit_all((each.src, each.mt) for each in triplets)
-    )
+    unrelated = [
+        Triplet(each.src, each.mt, " ".join("".join(draw.choices("abcdefgh", k=4)) for _ in range(9)))
+        for each in triplets[:300]
+    ]
+    train_and_expect_no_edits(shell, write(tmp_path / "data", unrelated), triplets, tmp_path / "model")
 
 
-def test_50_triplets_train(shell, triplets, tmp_path):
-    data = write(tmp_path / "data", triplets[:50])
-    done = shell("fairseq-ape", "train", "--train", data, "--out", tmp_path / "my model's", "--minutes", 0.25)
-    assert "Set 10 triplets aside" in done.stderr
-    assert PostEditor(tmp_path / "my model's").model.validation["segments"] == 10
+def test_50_triplets_without_an_edit_train_and_are_remembered(shell, triplets, tmp_path):
+    equal = [Triplet(each.src, each.mt, each.mt) for each in triplets[:50]]
+    data = write(tmp_path / "data", equal)
+    messages, model = train_and_expect_no_edits(shell, data, triplets, tmp_path / "my model's")
+    assert "Set 10 triplets aside" in messages and model.validation["segments"] == 10
+    assert set(model.learnt.tolist()) == set(map(digest, divide(equal, None)[0]))
 
 
 def test_too_few_triplets_are_told_how_many_it_takes(triplets):
@@ -63,6 +58,16 @@ def test_no_validation_segment_is_trained_on(triplets, valid):
     train, held = divide(triplets[:200] * 2, valid and triplets[valid])
     assert len(train) > 300 and len(held) >= 25
     assert not set(train) & set(held)
+
+
+@pytest.mark.parametrize("valid", [None, slice(0, 30), slice(280, 330)])
+def test_no_validation_segment_is_known_to_the_model_to_start_from(triplets, valid):
+    learnt = set(map(digest, triplets[:300]))
+    train, held = divide(triplets[:400], valid and triplets[valid], learnt)
+    assert len(held) >= 20 and learnt.isdisjoint(map(digest, held))
+    assert not learnt.issuperset(map(digest, train))
+    with pytest.raises(InputError, match="has not learnt, and there are 0"):
+        divide(triplets[:300], None, learnt)
 
 
 def test_a_killed_run_resumes_and_runs_until_it_stops_improving(

@@ -11,7 +11,7 @@ from fairseq_ape.nn.additive import additive_scores
 from fairseq_ape.nn.inputs import join, pad
 from fairseq_ape.nn.network import NEVER, take
 from fairseq_ape.nn.stored import build_network
-from fairseq_ape.nn.vocabulary import EOS
+from fairseq_ape.nn.vocabulary import EOS, PAD
 from fairseq_ape.search.beam import BeamSearch
 from fairseq_ape.search.ensemble import Ensemble
 from fairseq_ape.search.forced import force
@@ -110,4 +110,4 @@ def test_a_token_whose_own_score_rounds_below_the_tables_is_chosen_once():
     one = np.zeros(1, int)
     distribution = table, one, np.zeros(1, np.float32), np.array([[4]]), own
     rules = 3, np.inf, True, np.zeros(1, bool), np.array([3]), np.float32([-np.inf])
-    assert select(distribution, np.zeros(1, np.float32), one, *rules)[1].tolist() == [4, 5, 3]
+    assert select(distribution, np.zeros(1, np.float32), one, *rules, EOS, PAD)[1].tolist() == [4, 5, 3]
