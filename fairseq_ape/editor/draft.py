@@ -3,11 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import regex
+
 from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.protected import survives
 from fairseq_ape.nn.vocabulary import Vocabulary
 
 MAX_LENGTH = 300  # Subwords in a source or an MT. Longer segments are neither learnt from nor edited.
+MAX_LOSS = 40  # Characters by which an edit may shorten the MT.
+_SENTENCE_END = regex.compile(r"[.!?…؟।](?=[^\w.!?…]*(?:$|(?<=\W)[\p{Lu}\p{Lo}]))|[。！？]")
 
 Output = tuple[int, ...]  # Tokens from left to right, without EOS.
 
@@ -31,11 +35,19 @@ class Draft:
         return len(self.source_tokens) + len(self.mt_tokens) + 2
 
     def harmless(self, vocabulary: Vocabulary, output: Output) -> str | None:
-        """The output as text, unless it damages a protected span or a character that the networks lack."""
+        """The output as text, unless it omits text, or damages a protected span or a rare character."""
         if not (text := plain(vocabulary.decode(output))):
             return None
         had, has = (Counter(vocabulary.strange(side)) for side in (plain(self.mt), text))
         if had != has and not had <= has <= had | Counter(vocabulary.strange(self.source)):
             return None
+        if not is_complete(self.source, plain(self.mt), text):
+            return None
         text = respace(text, self.mt)
         return text if survives(self.source, self.mt, text) else None
+
+
+def is_complete(source: str, mt: str, text: str) -> bool:
+    """A model that has learnt from single sentences drops some of several, and scores the result highly."""
+    wanted, had, has = (len(_SENTENCE_END.findall(each)) for each in (source, mt, text))
+    return has >= min(wanted, had) and len(text) >= len(mt) - MAX_LOSS

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
+from fairseq_ape.editor.draft import is_complete
 from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.protected import survives
@@ -189,3 +190,29 @@ def test_a_newer_format_is_refused(stored_model, tmp_path):
     manifest.write_text(json.dumps({"format": 2}))
     with pytest.raises(InputError, match="format 2. Upgrade"):
         PostEditor(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    ("text", "complete"),
+    [
+        ("Halt. Öffnen Sie die Ebene „Himmel“.", True),
+        ('Halt ! " Himmel " öffnen Sie als Ebene . "', True),
+        ("Öffnen Sie die Ebene Himmel.", False),
+        ("Halt. öffnen Sie die Ebene Himmel.", False),
+        ("Halt. Öffnen Sie die", False),
+    ],
+)
+def test_an_edit_keeps_every_sentence(text, complete):
+    assert is_complete("Stop. Open the layer Sky.", "Halt. Öffnen Sie z. B. Himmel.", text) is complete
+
+
+def test_an_edit_is_not_far_shorter_than_the_mt():
+    assert not is_complete("a list", "eins, zwei, drei, " * 4, "eins, zwei, drei")
+    assert not is_complete("Stop. Open it.", "止まれ。開け。", "開け。")
+
+
+def test_no_sentence_of_several_is_dropped(reckless, sample):
+    pairs = list(read_parallel(sample / "test.src", sample / "test.mt"))
+    joined = [tuple(map(" ".join, zip(*pairs[at : at + 4], strict=True))) for at in range(0, 100, 4)]
+    for edit in reckless.edit_all(joined):
+        assert sum(map(edit.text.count, ".?!")) >= 4
