@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Train, post-edit and score: recipes/post-edit.sh DATA WORK [MINUTES] [more options for train]
 # DATA holds train.{src,mt,pe} and dev.{src,mt,pe}. Running it again resumes.
-# The best results: recipes/post-edit.sh DATA WORK 108 --pretrained google-t5/t5-base
+# The best results: recipes/post-edit.sh DATA WORK 60 --pretrained google-t5/t5-small
 set -euo pipefail
 [ $# -ge 2 ] || { echo "usage: $0 DATA WORK [MINUTES]" >&2; exit 2; }
 data=$1 work=$2
