@@ -1,4 +1,4 @@
-"""A Hugging Face sequence-to-sequence model that scores hypotheses. It brings knowledge of the language."""
+"""A Hugging Face sequence-to-sequence model as a judge of hypotheses. It brings knowledge of the language."""
 
 import dataclasses
 import json

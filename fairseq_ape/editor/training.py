@@ -78,9 +78,8 @@ def train(
             with open_folder(work) as folder:
                 _prepare(folder, real, held, start, options)
         model = _train(real, held, work, start, options, start_up)
-        model = dataclasses.replace(
-            model, learnt=np.array(sorted(learnt.union(map(digest, real))), np.uint64)
-        )
+        learnt.update(map(digest, real))
+        model = dataclasses.replace(model, learnt=np.array(sorted(learnt), np.uint64))
         model.save(out)
     _report(model, out)
     return model
