@@ -3,15 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import regex
-
+from fairseq_ape.editor.sentences import is_complete
 from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.protected import survives
 from fairseq_ape.nn.vocabulary import Vocabulary
 
 MAX_LENGTH = 300  # Subwords in a source or an MT. Longer segments are neither learnt from nor edited.
-MAX_LOSS = 40  # Characters by which an edit may shorten the MT.
-_SENTENCE_END = regex.compile(r"[.!?…؟।](?=[^\w.!?…]*(?:$|(?<=\W)[\p{Lu}\p{Lo}]))|[。！？]")
 
 Output = tuple[int, ...]  # Tokens from left to right, without EOS.
 
@@ -45,9 +42,3 @@ class Draft:
             return None
         text = respace(text, self.mt)
         return text if survives(self.source, self.mt, text) else None
-
-
-def is_complete(source: str, mt: str, text: str) -> bool:
-    """A model that has learnt from single sentences drops some of several, and scores the result highly."""
-    wanted, had, has = (len(_SENTENCE_END.findall(each)) for each in (source, mt, text))
-    return has >= min(wanted, had) and len(text) >= len(mt) - MAX_LOSS

@@ -5,6 +5,7 @@ import logging
 import random
 from collections.abc import Container, Iterable, Iterator
 
+from fairseq_ape.editor.sentences import sentences
 from fairseq_ape.editor.spacing import plain
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.triplets import Triplet
@@ -16,14 +17,15 @@ MAX_CHARACTERS = 2000
 
 
 def usable(triplets: Iterable[Triplet]) -> Iterator[Triplet]:
-    """Those with text of a sentence's size on all three sides, in plain spacing."""
+    """Their sentences that have text of a sentence's size on all three sides, in plain spacing."""
     skipped = 0
     for triplet in triplets:
-        sides = plain(triplet.src), plain(triplet.mt), plain(triplet.pe)
-        if all(0 < len(side) <= MAX_CHARACTERS for side in sides):
-            yield Triplet(*sides)
-        else:
-            skipped += 1
+        for sentence in sentences(triplet.src, triplet.mt, triplet.pe):
+            sides = list(map(plain, sentence))
+            if all(0 < len(side) <= MAX_CHARACTERS for side in sides):
+                yield Triplet(*sides)
+            else:
+                skipped += 1
     if skipped:
         log.info(
             "Skipped %d triplets with a side that is empty or over %d characters", skipped, MAX_CHARACTERS

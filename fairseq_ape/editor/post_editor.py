@@ -8,7 +8,9 @@ from pathlib import Path
 
 from fairseq_ape.editor.draft import Draft
 from fairseq_ape.editor.model import Model
-from fairseq_ape.editor.proposals import propose, tabulate
+from fairseq_ape.editor.proposals import is_foreign, propose, tabulate
+from fairseq_ape.editor.sentences import sentences
+from fairseq_ape.formats.protected import survives
 from fairseq_ape.nn.network import best_device
 
 CHUNK = 1000  # Segments that are sorted by length and edited together.
@@ -36,19 +38,27 @@ class PostEditor:
         self._lock = threading.Lock()  # One call already uses every core.
 
     def edit(self, source: str, mt: str) -> str:
-        return self._edit([(source, mt)])[0].text
+        return next(self.edit_all([(source, mt)])).text
 
     def edit_all(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Edit]:
         """Stream an `Edit` for each (source, MT) pair, in order. Far faster than `edit` on each."""
-        stream = iter(pairs)
-        while chunk := list(itertools.islice(stream, CHUNK)):
-            yield from self._edit(chunk)
+        for chunk in _chunks(pairs):
+            if not self.model.weights:
+                yield from (Edit(mt, mt) for _, mt in chunk)
+                continue
+            cuts = [self._cut(*pair) for pair in chunk]
+            edits = itertools.chain.from_iterable(map(self._edit, _chunks(itertools.chain(*cuts))))
+            for (source, mt), cut in zip(chunk, cuts, strict=True):
+                yield _join(source, mt, list(itertools.islice(edits, len(cut))))
 
-    def _edit(self, pairs: Sequence[tuple[str, str]]) -> list[Edit]:
+    def _cut(self, source: str, mt: str) -> list[tuple[str, ...]]:
+        """Foreign text stays whole, since a short sentence alone does not show its language."""
+        cut = sentences(source, mt)
+        return [(source, mt)] if len(cut) > 1 and is_foreign(self.model, mt) else cut
+
+    def _edit(self, pairs: Sequence[tuple[str, ...]]) -> list[Edit]:
         model = self.model
-        if not model.weights:
-            return [Edit(mt, mt) for _, mt in pairs]
-        drafts = {pair: Draft.of(model.vocabulary, *pair) for pair in map(tuple, pairs)}
+        drafts = {pair: Draft.of(model.vocabulary, *pair) for pair in pairs}
         edits = {
             (source, mt): Edit(mt, mt, too_long=bool(source.strip() and mt.strip())) for source, mt in drafts
         }
@@ -60,3 +70,17 @@ class PostEditor:
                 gain = float(scores[best] - scores[raw])
                 edits[draft.source, draft.mt] = Edit(candidates.texts[best], draft.mt, gain)
         return [edits[source, mt] for source, mt in pairs]
+
+
+def _chunks(pairs: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
+    stream = iter(pairs)
+    while chunk := list(itertools.islice(stream, CHUNK)):
+        yield chunk
+
+
+def _join(source: str, mt: str, edits: Sequence[Edit]) -> Edit:
+    """A tag can span sentences, or stand in different ones on the two sides, so the whole is checked too."""
+    text = "".join(edit.text for edit in edits)
+    if text != mt and survives(source, mt, text):
+        return Edit(text, mt, sum(edit.gain for edit in edits))
+    return Edit(mt, mt, too_long=all(edit.too_long for edit in edits))

@@ -24,7 +24,7 @@ BONUS = 0.5  # For each token, where candidates are compared before the tuned we
 
 def propose(model: Model, drafts: Sequence[Draft]) -> list[list[Hypothesis]]:
     """For each draft the raw MT, then its rivals, each with every network's and scorer's log-probability."""
-    native = [draft for draft in drafts if not _foreign(model, draft)]
+    native = [draft for draft in drafts if not is_foreign(model, draft.mt)]
     found = in_batches(partial(_propose, model), native, list(map(len, native)), model.beam)
     pools = dict(zip(native, found, strict=True))
     return [
@@ -69,8 +69,8 @@ def _merit(features: dict[str, float]) -> float:
     return fmean([fmean(scores) for scores in kinds if scores]) + BONUS * features["length"]
 
 
-def _foreign(model: Model, draft: Draft) -> bool:
+def is_foreign(model: Model, mt: str) -> bool:
     """Whether the MT seems to be in another language, of which validation can have said nothing."""
     known = cast(NgramModel, model.language_model.model)
-    words = [word for word in tokenize([draft.mt], known.tokenizer)[0].split() if word.isalpha()]
+    words = [word for word in tokenize([mt], known.tokenizer)[0].split() if word.isalpha()]
     return len(words) >= 4 and 4 * sum(word in known.ids for word in words) <= len(words)

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
-from fairseq_ape.editor.draft import is_complete
 from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.protected import survives
@@ -192,27 +191,28 @@ def test_a_newer_format_is_refused(stored_model, tmp_path):
         PostEditor(tmp_path / "model")
 
 
-@pytest.mark.parametrize(
-    ("text", "complete"),
-    [
-        ("Halt. Öffnen Sie die Ebene „Himmel“.", True),
-        ('Halt ! " Himmel " öffnen Sie als Ebene . "', True),
-        ("Öffnen Sie die Ebene Himmel.", False),
-        ("Halt. öffnen Sie die Ebene Himmel.", False),
-        ("Halt. Öffnen Sie die", False),
-    ],
-)
-def test_an_edit_keeps_every_sentence(text, complete):
-    assert is_complete("Stop. Open the layer Sky.", "Halt. Öffnen Sie z. B. Himmel.", text) is complete
-
-
-def test_an_edit_is_not_far_shorter_than_the_mt():
-    assert not is_complete("a list", "eins, zwei, drei, " * 4, "eins, zwei, drei")
-    assert not is_complete("Stop. Open it.", "止まれ。開け。", "開け。")
-
-
-def test_no_sentence_of_several_is_dropped(reckless, sample):
+def test_no_sentence_is_dropped_from_a_segment_that_cannot_be_cut(reckless, sample):
     pairs = list(read_parallel(sample / "test.src", sample / "test.mt"))
     joined = [tuple(map(" ".join, zip(*pairs[at : at + 4], strict=True))) for at in range(0, 100, 4)]
-    for edit in reckless.edit_all(joined):
+    for edit in reckless.edit_all((f"{source} Stop.", mt) for source, mt in joined):
         assert sum(map(edit.text.count, ".?!")) >= 4
+
+
+def test_a_paragraph_is_edited_as_its_sentences_are_and_keeps_its_spacing(editor, monkeypatch):
+    monkeypatch.setattr("fairseq_ape.editor.post_editor.CHUNK", 7)
+    paragraph = f"{SOURCE} " * 100, f"{MT}\n\n{MT}  " * 50
+    before, edit, after = editor.edit_all([(SOURCE, MT), paragraph, (SOURCE, MT)])
+    assert edit.text == f"{EDITED}\n\n{EDITED}  " * 50 and not edit.too_long
+    assert before == after and edit.gain == pytest.approx(100 * before.gain)
+
+
+def test_a_number_that_the_mt_moved_to_another_sentence_survives(reckless):
+    moved = "Öffnen Sie 47 die Schicht später."
+    assert "47" not in reckless.edit("Open the layer later.", moved)
+    assert "47" in reckless.edit("Open the layer later. Open 47 layers.", f"{moved} {MT}")
+
+
+def test_a_short_sentence_in_foreign_text_is_left_alone(reckless):
+    assert reckless.edit("Open the layer.", "Abra la capa.") != "Abra la capa."
+    mt = "Esto es solo un texto. Abra la capa."
+    assert reckless.edit("This is only a text. Open the layer.", mt) == mt

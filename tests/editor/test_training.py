@@ -48,6 +48,15 @@ def test_50_triplets_without_an_edit_train_and_are_remembered(shell, triplets, t
     assert set(model.learnt.tolist()) == set(map(digest, divide(equal, None)[0]))
 
 
+def test_paragraphs_are_learnt_as_sentences(triplets):
+    paragraphs = [
+        Triplet(*(" ".join(getattr(each, side) for each in triplets[at : at + 4]) for side in SIDES))
+        for at in range(0, 200, 4)
+    ]
+    train, held = divide(paragraphs, None)
+    assert len({*train, *held} & set(triplets)) > 150
+
+
 def test_too_few_triplets_are_told_how_many_it_takes(triplets):
     with pytest.raises(InputError, match="at least 40 different triplets, and there are 20"):
         divide(triplets[:20] * 5, None)
