@@ -10,6 +10,7 @@ from fairseq_ape.editor.draft import Draft
 from fairseq_ape.editor.model import Model
 from fairseq_ape.editor.proposals import is_foreign, propose, tabulate
 from fairseq_ape.editor.sentences import sentences
+from fairseq_ape.formats.chunks import chunks
 from fairseq_ape.formats.protected import survives
 from fairseq_ape.nn.network import best_device
 
@@ -42,12 +43,12 @@ class PostEditor:
 
     def edit_all(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Edit]:
         """Stream an `Edit` for each (source, MT) pair, in order. Far faster than `edit` on each."""
-        for chunk in _chunks(pairs):
+        for chunk in chunks(pairs, CHUNK):
             if not self.model.weights:
                 yield from (Edit(mt, mt) for _, mt in chunk)
                 continue
             cuts = [self._cut(*pair) for pair in chunk]
-            edits = itertools.chain.from_iterable(map(self._edit, _chunks(itertools.chain(*cuts))))
+            edits = itertools.chain.from_iterable(map(self._edit, chunks(itertools.chain(*cuts), CHUNK)))
             for (source, mt), cut in zip(chunk, cuts, strict=True):
                 yield _join(source, mt, list(itertools.islice(edits, len(cut))))
 
@@ -70,12 +71,6 @@ class PostEditor:
                 gain = float(scores[best] - scores[raw])
                 edits[draft.source, draft.mt] = Edit(candidates.texts[best], draft.mt, gain)
         return [edits[source, mt] for source, mt in pairs]
-
-
-def _chunks(pairs: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
-    stream = iter(pairs)
-    while chunk := list(itertools.islice(stream, CHUNK)):
-        yield chunk
 
 
 def _join(source: str, mt: str, edits: Sequence[Edit]) -> Edit:

@@ -7,12 +7,12 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
 from fairseq_ape.engines import Engine
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.chunks import chunks
 from fairseq_ape.formats.output import open_output
 from fairseq_ape.formats.triplets import SIDES, Triplet
 from fairseq_ape.metrics.comparison import Settings
@@ -24,18 +24,16 @@ log = logging.getLogger(__name__)
 BATCH = 10_000
 TOLERANCE = 3  # TER points between the selection's mean and the real data's, past which we warn.
 
-T = TypeVar("T")
-
 
 def round_trip(texts: Iterable[str], back: Engine, forward: Engine) -> Iterator[Triplet]:
     """Target-language text is the post-edit. `back` makes it a source, and `forward` makes that the MT."""
-    for batch in _batches(texts):
+    for batch in chunks(texts, BATCH):
         yield from from_parallel(zip(back.translate(batch), batch, strict=True), forward)
 
 
 def from_parallel(pairs: Iterable[tuple[str, str]], engine: Engine | None = None) -> Iterator[Triplet]:
     """The reference is the post-edit. Without an engine it is the MT too, which teaches when not to edit."""
-    for batch in _batches(pair for pair in pairs if all(map(str.strip, pair))):
+    for batch in chunks((pair for pair in pairs if all(map(str.strip, pair))), BATCH):
         sources, references = zip(*batch, strict=True)
         yield from map(Triplet, sources, engine.translate(sources) if engine else references, references)
 
@@ -49,7 +47,7 @@ def select(pool: Iterable[Triplet], real: Sequence[Triplet], count: int, seed: i
     # A pool has millions of triplets, so only their counts stay in memory.
     with tempfile.TemporaryFile() as spool:
         tables, sizes = [], []
-        for batch in _batches(pool):
+        for batch in chunks(pool, BATCH):
             tables.append(_statistics(batch, settings))
             sizes.append(spool.write(marshal.dumps([(t.src, t.mt, t.pe) for t in batch])))
         if (size := sum(map(len, tables))) < count:
@@ -78,7 +76,7 @@ def write_triplets(prefix: str | Path, triplets: Iterable[Triplet]) -> int:
     count = 0
     with ExitStack() as stack:
         streams = {side: stack.enter_context(open_output(f"{prefix}.{side}")) for side in SIDES}
-        for batch in _batches(triplets):
+        for batch in chunks(triplets, BATCH):
             count += len(batch)
             for side, stream in streams.items():
                 stream.writelines(
@@ -89,12 +87,6 @@ def write_triplets(prefix: str | Path, triplets: Iterable[Triplet]) -> int:
         if not count:
             raise InputError("the input has no text to make triplets from")
     return count
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    stream = iter(items)
-    while batch := list(itertools.islice(stream, BATCH)):
-        yield batch
 
 
 def _statistics(triplets: Sequence[Triplet], settings: Settings) -> np.ndarray:

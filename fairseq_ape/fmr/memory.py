@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from fairseq_ape.engines import Engine, open_engine
@@ -16,6 +15,7 @@ from fairseq_ape.fmr.result import Match, Repair
 from fairseq_ape.fmr.selector import Selector
 from fairseq_ape.fmr.store import Store
 from fairseq_ape.fmr.tokens import tokenize
+from fairseq_ape.formats.chunks import chunks
 
 BATCH = 500  # Segments whose sub-segments go to the engine together.
 METHODS = ("learned", "paper")
@@ -70,8 +70,7 @@ class TranslationMemory:
             self.engine.bind(self.sub_segments(sources, threshold, method))
         elif method == "paper" and not self.engine:
             raise InputError("the paper's method needs an engine: give --engine")
-        rest = iter(sources)
-        batches = iter(lambda: list(islice(rest, BATCH if self.engine else 1)), [])
+        batches = chunks(sources, BATCH if self.engine else 1)
         return (repair for batch in batches for repair in self._repair(batch, threshold, repairer))
 
     def sub_segments(
