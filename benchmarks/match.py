@@ -13,9 +13,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.measure import Row, best_time
-from fairseq_ape.fmr.corpus import Corpus
-from fairseq_ape.fmr.tokens import tokenize
 from fairseq_ape.formats.lines import read_lines
+from fairseq_ape.memory.index.corpus import Corpus
+from fairseq_ape.memory.index.tokens import tokenize
 
 
 def enlarged(lines: list[str], size: int) -> list[str]:

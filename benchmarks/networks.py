@@ -18,8 +18,8 @@ import torch
 from fairseq.sequence_generator import SequenceGenerator
 
 from benchmarks.measure import Row, best_time, en_de_model
-from fairseq_ape.editor.model import Model
-from fairseq_ape.editor.prepare import prepare
+from fairseq_ape.data.prepare import prepare
+from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.formats.lines import write_lines
 from fairseq_ape.formats.triplets import SIDES, read_triplets
 from fairseq_ape.nn.inputs import join, pad

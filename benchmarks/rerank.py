@@ -16,10 +16,10 @@ from benchmarks.measure import Row, best_time, run_command
 from fairseq_ape.formats.lines import write_lines
 from fairseq_ape.formats.nbest import Hypothesis, format_moses
 from fairseq_ape.formats.triplets import Triplet, read_triplets
-from fairseq_ape.report.diff import word_diff
 from fairseq_ape.rerank.candidates import Candidates
 from fairseq_ape.rerank.features import EditFeatures, LanguageModel, OperationModel
 from fairseq_ape.rerank.tuning import Tuner
+from fairseq_ape.text.diff import word_diff
 
 RERANK = [sys.executable, "-m", "fairseq_ape.rerank"]
 

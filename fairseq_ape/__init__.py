@@ -8,12 +8,16 @@ from fairseq_ape.errors import InputError
 
 if TYPE_CHECKING:
     from fairseq_ape.editor.post_editor import PostEditor
-    from fairseq_ape.fmr.memory import TranslationMemory
+    from fairseq_ape.memory.translation_memory import TranslationMemory
     from fairseq_ape.metrics.ter import ter
 
 __all__ = ["InputError", "PostEditor", "TranslationMemory", "ter"]
 
-_HOMES = {"PostEditor": "editor.post_editor", "TranslationMemory": "fmr.memory", "ter": "metrics.ter"}
+_HOMES = {
+    "PostEditor": "editor.post_editor",
+    "TranslationMemory": "memory.translation_memory",
+    "ter": "metrics.ter",
+}
 
 
 def __getattr__(name: str) -> Any:

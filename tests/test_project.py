@@ -9,35 +9,48 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-LAYERS = "errors command metrics formats nn search plugin rerank engines fmr editor report server cli".split()  # noqa: SIM905
+# A module belongs to the longest of these that its name starts with.
+LAYERS = """
+    errors chunks progress command text metrics formats nn search plugin rerank engines data
+    memory.index repair repair.evaluation memory editor editor.training pipeline
+    memory.translation_memory editor.post_editor report server cli fmr
+""".split()  # noqa: SIM905
+MODULES = {
+    ".".join(path.relative_to(ROOT / "fairseq_ape").with_suffix("").parts): path
+    for path in sorted((ROOT / "fairseq_ape").rglob("*.py"))
+}
 
 
-def imported_layers(path):
+def layer_of(module):
+    layers = [layer for layer in LAYERS if f"{module}.".startswith(f"{layer}.")]
+    return LAYERS.index(max(layers, key=len))
+
+
+def imported_modules(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom):
             names = [f"{node.module}.{alias.name}" for alias in node.names]
         else:
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        yield from (name.split(".")[1] for name in names if name.startswith("fairseq_ape."))
+        yield from (name.removeprefix("fairseq_ape.") for name in names if name.startswith("fairseq_ape."))
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_only_to_earlier_layers(layer):
-    files = [*(ROOT / "fairseq_ape" / layer).rglob("*.py"), *(ROOT / "fairseq_ape").glob(f"{layer}.py")]
-    assert files
-    later = set(LAYERS[LAYERS.index(layer) + 1 :])
-    assert {(path.name, name) for path in files for name in imported_layers(path) if name in later} == set()
+def test_imports_point_only_to_earlier_layers():
+    upward = [
+        (module, imported)
+        for module, path in MODULES.items()
+        if not module.startswith("__")
+        for imported in imported_modules(path)
+        if layer_of(imported) > layer_of(module)
+    ]
+    assert upward == []
 
 
 def test_scoring_reranking_and_repair_load_without_torch(shell):
-    script = """
-import importlib, pkgutil, sys
-for layer in ("metrics", "formats", "rerank", "fmr"):
-    package = importlib.import_module(f"fairseq_ape.{layer}")
-    for module in pkgutil.iter_modules(package.__path__):
-        if module.name != "__main__":
-            importlib.import_module(f"{package.__name__}.{module.name}")
-print("torch" in sys.modules)"""
+    light = ("text.", "metrics.", "formats.", "rerank.", "memory.", "repair.", "pipeline.")
+    modules = [f"fairseq_ape.{name}" for name in MODULES if name.startswith(light) and "__" not in name]
+    assert "fairseq_ape.repair.selector.training" in modules
+    script = f"import sys, {', '.join(modules)}; print('torch' in sys.modules)"
     assert shell(sys.executable, "-c", script).stdout == "False\n"
 
 

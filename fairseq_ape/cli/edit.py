@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if (args.src, args.mt).count(None) != (2 if args.job else 0):
         raise InputError("give either both --src and --mt, or one XLIFF or PO job")
-    from fairseq_ape.editor.files import edit_job, edit_lines
+    from fairseq_ape.cli.edit_file import edit_job, edit_lines
     from fairseq_ape.report.terminal import show_diff
 
     watch = show_diff if args.diff else None

@@ -4,9 +4,9 @@ import argparse
 import logging
 from collections.abc import Iterator
 
+from fairseq_ape.cli.repair_file import add_engine, engine_of
 from fairseq_ape.command import add_encoding, language_pair
 from fairseq_ape.errors import InputError
-from fairseq_ape.fmr.command import add_engine, engine_of
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.output import refuse_overwrite
 
@@ -58,8 +58,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _build(args: argparse.Namespace) -> None:
-    from fairseq_ape.fmr.build import build, languages
     from fairseq_ape.formats.pairs import read_pairs
+    from fairseq_ape.memory.build import build, languages
 
     if not (args.files or args.pair or args.retrain or args.engine):
         raise InputError("name a TMX, XLIFF or PO file to add, or two text files with --pair")
@@ -75,8 +75,8 @@ def _build(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from fairseq_ape.fmr.store import Store
     from fairseq_ape.formats.tmx import write_tmx
+    from fairseq_ape.memory.store import Store
 
     refuse_overwrite(args.output, args.memory)
     store = Store.open(args.memory)

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_ape.editor.prepare import prepare
+    from fairseq_ape.data.prepare import prepare
 
     prepare(
         args.out,

@@ -2,8 +2,8 @@
 
 import argparse
 
-from fairseq_ape.fmr.command import add_repair_arguments, repair_file
-from fairseq_ape.fmr.result import Repair
+from fairseq_ape.cli.repair_file import add_repair_arguments, repair_file
+from fairseq_ape.repair.result import Repair
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

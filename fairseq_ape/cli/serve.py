@@ -3,9 +3,9 @@
 import argparse
 import os
 
+from fairseq_ape.cli.repair_file import add_engine, percentage
 from fairseq_ape.command import language_pair
 from fairseq_ape.errors import InputError, import_extra
-from fairseq_ape.fmr.command import add_engine, percentage
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

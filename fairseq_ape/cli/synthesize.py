@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_ape.editor.synthesize import from_parallel, round_trip, select, write_triplets
+    from fairseq_ape.data.synthesize import from_parallel, round_trip, select, write_triplets
     from fairseq_ape.engines import open_engine
     from fairseq_ape.formats.triplets import SIDES, read_triplets
 

@@ -44,8 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     started = time.monotonic()
-    from fairseq_ape.editor.model import MANIFEST
-    from fairseq_ape.editor.training import Options, train
+    from fairseq_ape.editor.model_folder import MANIFEST
+    from fairseq_ape.editor.training.train import Options, train
     from fairseq_ape.formats.output import refuse_folder
     from fairseq_ape.formats.triplets import Triplet, read_job_triplets, read_triplets
 

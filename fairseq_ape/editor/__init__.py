@@ -1,1 +1,1 @@
-"""Post-editing for users: artificial triplets, and the model folder with its training and tuning."""
+"""Post-editing with a trained model folder."""

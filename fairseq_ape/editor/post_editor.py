@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairseq_ape.editor.draft import Draft
-from fairseq_ape.editor.model import Model
-from fairseq_ape.editor.proposals import is_foreign, propose, tabulate
-from fairseq_ape.editor.sentences import sentences
-from fairseq_ape.formats.chunks import chunks
-from fairseq_ape.formats.protected import survives
+from fairseq_ape.chunks import chunks
+from fairseq_ape.editor.candidates import is_foreign, propose, tabulate
+from fairseq_ape.editor.encoded_segment import EncodedSegment
+from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.nn.network import best_device
+from fairseq_ape.text.sentences import sentences
+from fairseq_ape.text.syntax import survives
 
 CHUNK = 1000  # Segments that are sorted by length and edited together.
 
@@ -59,17 +59,18 @@ class PostEditor:
 
     def _edit(self, pairs: Sequence[tuple[str, ...]]) -> list[Edit]:
         model = self.model
-        drafts = {pair: Draft.of(model.vocabulary, *pair) for pair in pairs}
+        segments = {pair: EncodedSegment.of(model.vocabulary, *pair) for pair in pairs}
         edits = {
-            (source, mt): Edit(mt, mt, too_long=bool(source.strip() and mt.strip())) for source, mt in drafts
+            (source, mt): Edit(mt, mt, too_long=bool(source.strip() and mt.strip()))
+            for source, mt in segments
         }
-        if readable := list(filter(None, drafts.values())):
+        if readable := list(filter(None, segments.values())):
             with self._lock:
                 candidates = tabulate(model, readable, propose(model, readable))
             scores = candidates.scores(model.weights)
-            for draft, best, raw in zip(readable, candidates.best(scores), candidates.starts, strict=False):
+            for segment, best, raw in zip(readable, candidates.best(scores), candidates.starts, strict=False):
                 gain = float(scores[best] - scores[raw])
-                edits[draft.source, draft.mt] = Edit(candidates.texts[best], draft.mt, gain)
+                edits[segment.source, segment.mt] = Edit(candidates.texts[best], segment.mt, gain)
         return [edits[source, mt] for source, mt in pairs]
 
 

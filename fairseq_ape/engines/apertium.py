@@ -9,7 +9,7 @@ from pathlib import Path
 from fairseq_ape.engines.engine import EngineError, time_limit
 from fairseq_ape.engines.process import run_filter
 from fairseq_ape.errors import InputError
-from fairseq_ape.formats.protected import PLACEHOLDER, TAG, URL
+from fairseq_ape.text.syntax import PLACEHOLDER, TAG, URL
 
 # Text that Apertium must not touch travels as a numbered superblank, `[3]`, which it keeps in place.
 # That includes its own syntax, for which a backslash does not hold at every stage.

@@ -1,1 +1,1 @@
-"""Fuzzy-match repair: mend a translation memory's nearest match so that it fits a new source."""
+"""The home of `python -m fairseq_ape.fmr`."""

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
+from fairseq_ape.cli import repair_file as command
 from fairseq_ape.command import add_encoding, execute, language_pair
-from fairseq_ape.fmr import command
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,9 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _evaluate(args: argparse.Namespace) -> None:
     from fairseq_ape.engines import open_engine
-    from fairseq_ape.fmr.evaluation import Experiment
-    from fairseq_ape.fmr.tables import as_json, as_markdown
     from fairseq_ape.formats.lines import read_parallel
+    from fairseq_ape.repair.evaluation.experiment import Experiment
+    from fairseq_ape.repair.evaluation.tables import as_json, as_markdown
 
     memory, test = (
         [(source, target) for source, target in read_parallel(*paths, encoding=args.encoding)]

@@ -12,12 +12,13 @@ from itertools import count
 
 from lxml import etree
 
-from fairseq_ape.formats.protected import nests
 from fairseq_ape.formats.xml_reader import Element, name_of
+from fairseq_ape.text.syntax import nests
 
 TOKEN = re.compile(r"(</?g\d{1,9}>|<x\d{1,9}/>)")
 
-_STARTS, _ENDS = ("bpt", "bx", "sc"), ("ept", "ex", "ec")
+_STARTS = ("bpt", "bx", "sc")
+_ENDS = ("ept", "ex", "ec")
 _HALVES = (*_STARTS, *_ENDS, "it")
 _NATIVE_CODE = (*_HALVES, "ph", "ut")  # What these hold is the original format's markup, not text.
 

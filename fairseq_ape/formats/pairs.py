@@ -8,16 +8,18 @@ from pathlib import Path
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.inline import tokenise
 from fairseq_ape.formats.jobs import is_po, read_segments
-from fairseq_ape.formats.languages import choose_pair, fits, name_pair
 from fairseq_ape.formats.po import PoSegment
 from fairseq_ape.formats.segments import BLANK, Segment
 from fairseq_ape.formats.tmx import read_variants
 from fairseq_ape.formats.xliff import UNITS, read_unit
 from fairseq_ape.formats.xml_reader import name_of, stream
+from fairseq_ape.text.languages import choose_pair, fits, name_pair
 
 log = logging.getLogger(__name__)
 
-_OTHER, _EMPTY, _UNFINISHED = "in other languages", "untranslated", "not yet reviewed"
+_OTHER = "in other languages"
+_EMPTY = "untranslated"
+_UNFINISHED = "not yet reviewed"
 _Unit = tuple[tuple[str | None, ...], tuple[str, str] | str]  # its languages, and a pair or why it has none
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.formats.languages import fits, name_pair
 from fairseq_ape.formats.output import open_output
-from fairseq_ape.formats.protected import same_markup, survives
+from fairseq_ape.text.languages import fits, name_pair
+from fairseq_ape.text.syntax import same_markup, survives
 
 MAX_JOB_BYTES = 500 * 2**20
 BLANK = " \t\r\n"

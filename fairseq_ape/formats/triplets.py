@@ -8,10 +8,10 @@ from pathlib import Path
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.jobs import Segment, is_job, read_segments
-from fairseq_ape.formats.languages import name_pair, same_language
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.segments import Status
 from fairseq_ape.formats.table import read_table
+from fairseq_ape.text.languages import name_pair, same_language
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,9 @@ from fairseq_ape.metrics.metric import LENGTH, Metric
 from fairseq_ape.metrics.words import Words
 
 ORDER = 4
-MATCHED, TOTAL = slice(1, 1 + ORDER), slice(1 + ORDER, 1 + 2 * ORDER)  # Columns: n-grams of each order.
+# Columns: n-grams of each order.
+MATCHED = slice(1, 1 + ORDER)
+TOTAL = slice(1 + ORDER, 1 + 2 * ORDER)
 
 
 @njit(cache=True, nogil=True)

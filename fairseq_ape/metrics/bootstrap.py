@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-RESAMPLES, SEED = 1000, 12345
+RESAMPLES = 1000
+SEED = 12345
 
 # A larger test set is dealt out among this many units, which are resampled whole. Sums of independent
 # segments give the same spread as the segments would, in constant time and memory.

@@ -20,7 +20,7 @@ METRICS = {metric.name: metric for metric in (TER, BLEU, WER)}
 
 
 @dataclass(slots=True)
-class Segment:
+class ScoredSegment:
     """`source` is only shown. Not frozen, which would slow the scoring of large files."""
 
     hypothesis: str
@@ -116,7 +116,7 @@ class Comparison:
 
 
 def compare(
-    segments: Iterable[Segment], tokenizer: str | None = None, case_sensitive: bool = True
+    segments: Iterable[ScoredSegment], tokenizer: str | None = None, case_sensitive: bool = True
 ) -> Comparison:
     """Score a stream in constant memory. Without a `tokenizer`, the first references decide."""
     stream = iter(segments)
@@ -164,7 +164,7 @@ def compare(
     )
 
 
-def _statistics(chunk: Sequence[Segment], settings: Settings, paired: bool) -> dict[str, np.ndarray]:
+def _statistics(chunk: Sequence[ScoredSegment], settings: Settings, paired: bool) -> dict[str, np.ndarray]:
     systems = [[segment.hypothesis for segment in chunk]]
     if paired:
         systems.append([segment.baseline or "" for segment in chunk])

@@ -8,7 +8,8 @@ import numpy as np
 from fairseq_ape.metrics.words import Words
 
 # Columns. Every metric starts with the reference's length; error rates go on with edits.
-LENGTH, EDITS = 0, 1
+LENGTH = 0
+EDITS = 1
 
 
 @dataclass(frozen=True)

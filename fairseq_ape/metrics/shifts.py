@@ -8,7 +8,9 @@ from numba import njit
 
 from fairseq_ape.metrics.wer import distance, match_masks
 
-MAX_SHIFT_WORDS, MAX_SHIFT_DISTANCE, BEAM = 10, 50, 20
+MAX_SHIFT_WORDS = 10
+MAX_SHIFT_DISTANCE = 50
+BEAM = 20
 MAX_STEPS = 200_000_000  # For one segment's shifts: a second or two. tercom has no such limit.
 
 _DIAGONAL, _INSERT, _DELETE = range(3)

@@ -7,7 +7,7 @@ import torch
 from numba import njit
 from torch import Tensor
 
-from fairseq_ape.nn.compiled import as_arrays
+from fairseq_ape.nn.kernels.compiled import as_arrays
 
 
 class Distribution(NamedTuple):

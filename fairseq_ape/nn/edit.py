@@ -7,23 +7,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_ape.nn.activations import log_softmax
 from fairseq_ape.nn.alignment import GENERATED, align
-from fairseq_ape.nn.attention import attend, dot_scores, rows_of
-from fairseq_ape.nn.compiled import run
 from fairseq_ape.nn.cursor import PLACES, REACH, SPAN, advance, places
 from fairseq_ape.nn.distribution import Distribution
 from fairseq_ape.nn.dropout import SequenceDropout
 from fairseq_ape.nn.edit_encoder import EditEncoder
 from fairseq_ape.nn.embedding import SpeltEmbedding
-from fairseq_ape.nn.gru import GRU
 from fairseq_ape.nn.inputs import split
-from fairseq_ape.nn.linear import Linear, linear
+from fairseq_ape.nn.kernels.activations import log_softmax
+from fairseq_ape.nn.kernels.attention import attend, dot_scores, rows_of
+from fairseq_ape.nn.kernels.compiled import run
+from fairseq_ape.nn.kernels.gru import GRU
+from fairseq_ape.nn.kernels.linear import Linear, linear
 from fairseq_ape.nn.network import NEVER, Network
 from fairseq_ape.nn.vocabulary import EOS, PAD, UNKNOWN, Vocabulary
 
 # Below this probability of generating, decoding takes the output bias for the vocabulary softmax.
-SHUT = 0.01
+MIN_GENERATE_PROBABILITY = 0.01
 
 
 @dataclass
@@ -34,7 +34,7 @@ class EditSettings:
     word_dropout: float = field(default=0.15, metadata={"help": "share of input tokens hidden in training"})
 
 
-class Memory(NamedTuple):
+class EncoderOutput(NamedTuple):
     tokens: Tensor  # [B, 2 L]: the source, then the MT
     first: Tensor  # [B, 2 L]: the first position that holds the same token
     padding: Tensor  # [B, 2, L]: 0, or NEVER on padding
@@ -74,11 +74,11 @@ class EditNetwork(Network):
             for query in (self.mt_query, self.action_query):
                 query.bias[[hidden + REACH, hidden + SPAN + REACH]] += 4
 
-    def encode(self, joined: Tensor) -> Memory:
+    def encode(self, joined: Tensor) -> EncoderOutput:
         tokens = split(joined)
         return self._encode(self.embedding(), tokens, tokens)
 
-    def start(self, memory: Memory) -> State:
+    def start(self, memory: EncoderOutput) -> State:
         batch, length, hidden = memory.mt.shape
         return State(
             torch.arange(batch, device=memory.mt.device),
@@ -88,7 +88,7 @@ class EditNetwork(Network):
             memory.padding.new_zeros(batch, 2 * length),
         )
 
-    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Distribution, State]:
+    def step(self, memory: EncoderOutput, state: State, previous: Tensor) -> tuple[Distribution, State]:
         sentence, table = state.sentence, self.embedding()
         tokens, first = memory.tokens.index_select(0, sentence), memory.first.index_select(0, sentence)
         ahead, copied, was_copy = run(advance, state.ahead, state.copied, state.claims, tokens, previous)
@@ -101,7 +101,7 @@ class EditNetwork(Network):
 
         # The hypotheses that hardly generate share the first row, in which only the output bias speaks.
         chances, generate = actions.exp(), actions[:, -2]
-        is_open = chances[:, -2] >= SHUT
+        is_open = chances[:, -2] >= MIN_GENERATE_PROBABILITY
         row = is_open.cumsum(0) * is_open
         spelling = self._generate(table, functional.pad(self.output(readout[is_open]), (0, 0, 1, 0))).float()
 
@@ -155,14 +155,16 @@ class EditNetwork(Network):
         cloze = is_copy[rows]
         return -copying.sum() - spelling[~cloze].sum(), -(spelling - ways.logsumexp(1))[cloze].sum()
 
-    def _encode(self, table: Tensor, tokens: Tensor, seen: Tensor) -> Memory:
+    def _encode(self, table: Tensor, tokens: Tensor, seen: Tensor) -> EncoderOutput:
         """`seen` is `tokens` [B, 2, L] after word dropout."""
         same = tokens[:, 0, :, None] == tokens[:, 1, None, :]
         embedded = self._embed(table, seen, torch.stack((same.any(2), same.any(1)), 1).long())
         padding = torch.where(tokens == PAD, NEVER, 0.0)
         source, mt = self.encoder(embedded, padding)
         both = tokens.flatten(1)
-        return Memory(both, (both.unsqueeze(2) == both.unsqueeze(1)).byte().argmax(2), padding, source, mt)
+        return EncoderOutput(
+            both, (both.unsqueeze(2) == both.unsqueeze(1)).byte().argmax(2), padding, source, mt
+        )
 
     def _embed(self, table: Tensor, tokens: Tensor, flags: Tensor) -> Tensor:
         flagged, scale = functional.embedding(flags, self.flags), self.settings.embed_dim**0.5
@@ -170,7 +172,7 @@ class EditNetwork(Network):
 
     def _choose(
         self,
-        memory: Memory,
+        memory: EncoderOutput,
         hidden: Tensor,
         upcoming: Tensor,
         ahead: Tensor,

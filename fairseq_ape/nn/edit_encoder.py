@@ -4,11 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_ape.nn.attention import attend, dot_scores
 from fairseq_ape.nn.cursor import REACH
 from fairseq_ape.nn.dropout import SequenceDropout
 from fairseq_ape.nn.encoder import Encoders
-from fairseq_ape.nn.linear import Linear
+from fairseq_ape.nn.kernels.attention import attend, dot_scores
+from fairseq_ape.nn.kernels.linear import Linear
 
 
 class EditEncoder(nn.Module):

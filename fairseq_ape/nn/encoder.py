@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from fairseq_ape.nn.gru import GRU
+from fairseq_ape.nn.kernels.gru import GRU
 
 
 class Encoders(nn.Module):

@@ -8,15 +8,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.nn.activations import log_softmax
-from fairseq_ape.nn.additive import additive_scores
-from fairseq_ape.nn.attention import attend, rows_of
 from fairseq_ape.nn.distribution import Distribution
 from fairseq_ape.nn.dropout import SequenceDropout, masked
 from fairseq_ape.nn.encoder import Encoders
-from fairseq_ape.nn.gru import GRU, Cell
 from fairseq_ape.nn.inputs import split
-from fairseq_ape.nn.linear import Linear, linear
+from fairseq_ape.nn.kernels.activations import log_softmax
+from fairseq_ape.nn.kernels.additive import additive_scores
+from fairseq_ape.nn.kernels.attention import attend, rows_of
+from fairseq_ape.nn.kernels.gru import GRU, Cell
+from fairseq_ape.nn.kernels.linear import Linear, linear
 from fairseq_ape.nn.network import NEVER, Network
 from fairseq_ape.nn.vocabulary import PAD, Vocabulary
 
@@ -42,7 +42,7 @@ class MultiSourceSettings:
     criterion: str = "cross_entropy"
 
 
-class Memory(NamedTuple):
+class EncoderOutput(NamedTuple):
     """E is the number of encoders. The MT, if read, comes last."""
 
     annotations: Tensor  # [B, E, L, 2 encoder]
@@ -86,7 +86,7 @@ class MultiSourceNetwork(Network):
         self.readout = Linear(embed + hidden + context, embed)
         self.output_bias = nn.Parameter(torch.zeros(len(vocabulary)))
 
-    def encode(self, joined: Tensor) -> Memory:
+    def encode(self, joined: Tensor) -> EncoderOutput:
         tokens = split(joined)[:, INPUTS[self.settings.encoders]]
         present = tokens != PAD
         embedded = [
@@ -98,18 +98,18 @@ class MultiSourceNetwork(Network):
         keys = torch.stack(
             [project(states) for project, states in zip(self.keys, dropped.unbind(1), strict=True)], 1
         )
-        return Memory(
+        return EncoderOutput(
             annotations,
             keys.float() if keys.is_cpu else keys,
             torch.where(present, 0.0, NEVER),
             tokens[:, -1],
         )
 
-    def start(self, memory: Memory) -> State:
+    def start(self, memory: EncoderOutput) -> State:
         mean = _contexts(memory, memory.padding, None)
         return State(torch.arange(len(mean), device=mean.device), self.initial(mean).tanh())
 
-    def step(self, memory: Memory, state: State, previous: Tensor) -> tuple[Distribution, State]:
+    def step(self, memory: EncoderOutput, state: State, previous: Tensor) -> tuple[Distribution, State]:
         sentence, hidden = state
         embedded = self._embed(previous.unsqueeze(1), -2, self.settings.target_dropout)
         cells = [gru.cell(hidden) for gru in self.grus]
@@ -139,7 +139,7 @@ class MultiSourceNetwork(Network):
 
     def _advance(
         self,
-        memory: Memory,
+        memory: EncoderOutput,
         cells: list[Cell],
         hidden: Tensor,
         projected: Tensor,
@@ -169,7 +169,7 @@ class MultiSourceNetwork(Network):
         return logits.scatter_add(2, words, energies.masked_fill(words == PAD, 0).to(logits.dtype))
 
 
-def _contexts(memory: Memory, energies: Tensor, sentence: Tensor | None) -> Tensor:
+def _contexts(memory: EncoderOutput, energies: Tensor, sentence: Tensor | None) -> Tensor:
     """Equations 7 and 6, for each encoder's `energies` [N, E, L]. The contexts lie side by side."""
     count, encoders, length = energies.shape
     if sentence is not None:

@@ -15,9 +15,9 @@ from omegaconf import II, MISSING
 from torch import Tensor
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.nn.allocation import keep_all_blocks
 from fairseq_ape.nn.inputs import MAX_TOKENS, join
-from fairseq_ape.nn.linear import full_precision
+from fairseq_ape.nn.kernels.allocation import keep_all_blocks
+from fairseq_ape.nn.kernels.linear import full_precision
 from fairseq_ape.nn.noise import Errors, collect_errors, vary_batch
 from fairseq_ape.nn.precision import mixed_precision
 from fairseq_ape.nn.vocabulary import SEPARATOR, Vocabulary

@@ -12,11 +12,11 @@ import jinja2
 import numpy as np
 
 from fairseq_ape.formats.output import open_output
-from fairseq_ape.metrics.comparison import METRICS, Comparison, Segment, compare
+from fairseq_ape.metrics.comparison import METRICS, Comparison, ScoredSegment, compare
 from fairseq_ape.metrics.metric import EDITS, LENGTH
 from fairseq_ape.metrics.ter import TER
-from fairseq_ape.report.diff import word_diff
 from fairseq_ape.report.table import Labels
+from fairseq_ape.text.diff import word_diff
 
 CORRECTIONS = 12
 
@@ -34,7 +34,7 @@ class Correction:
 
 def write_report(
     path: str | Path,
-    segments: Sequence[Segment],
+    segments: Sequence[ScoredSegment],
     comparison: Comparison | None = None,
     labels: Labels | None = None,
 ) -> None:
@@ -78,7 +78,7 @@ def write_report(
         stream.write(page.encode(errors="replace"))
 
 
-def _ter(segments: Sequence[Segment], texts: Sequence[str], comparison: Comparison) -> np.ndarray:
+def _ter(segments: Sequence[ScoredSegment], texts: Sequence[str], comparison: Comparison) -> np.ndarray:
     references = zip(*(segment.references for segment in segments), strict=True)
     return TER.statistics(*(comparison.settings.prepare(side, "ter") for side in (texts, *references)))
 

@@ -5,7 +5,7 @@ import re
 from rich.console import Console
 from rich.text import Text
 
-from fairseq_ape.report.diff import word_diff
+from fairseq_ape.text.diff import word_diff
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 

@@ -10,7 +10,8 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.formats.nbest import Hypothesis
 from fairseq_ape.rerank.features import Batch, Feature
 
-IS_MT, UNSCORED = "is_mt", "unscored"
+IS_MT = "is_mt"
+UNSCORED = "unscored"
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.nbest import Hypothesis, format_moses, stream_nbest
-from fairseq_ape.formats.protected import survives
 from fairseq_ape.metrics.comparison import Settings
 from fairseq_ape.rerank.candidates import IS_MT, UNSCORED, Candidates
 from fairseq_ape.rerank.features import EditFeatures, Feature, Total
+from fairseq_ape.text.syntax import survives
 
 CHUNK = 10_000  # Hypotheses that are scored together.
 

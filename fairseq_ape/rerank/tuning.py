@@ -76,7 +76,7 @@ def model_weights(weights: Mapping[str, float]) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Ensemble:
+class TunedEnsemble:
     """The models' weights, the lists that decoding with them gave, and the metric of their best entries."""
 
     weights: list[float]
@@ -91,7 +91,7 @@ def tune_ensemble(
     metric: str = "bleu",
     cycles: int = 3,
     seed: int = 1,
-) -> Ensemble:
+) -> TunedEnsemble:
     """Decode, merge the lists with the earlier ones, tune, and again (section 4.4, Ens8).
 
     The last weights are decoded too, and the best that was really decoded wins, `start` included.
@@ -101,13 +101,13 @@ def tune_ensemble(
     def tuner(lists: Lists) -> Tuner:
         return Tuner(Candidates.of(lists, [""] * len(lists), add_mt=False).only(names), references, metric)
 
-    tried: list[Ensemble] = []
+    tried: list[TunedEnsemble] = []
     weights = list(start)
     merged: Lists = [[] for _ in references]
     for cycle in range(cycles + 1):
         lists = decode(weights)
         latest = tuner(lists)
-        tried.append(Ensemble(weights, lists, latest.evaluate(latest.candidates.totals)))
+        tried.append(TunedEnsemble(weights, lists, latest.evaluate(latest.candidates.totals)))
         log.info(
             "Weights %s: %s %.2f", ",".join(f"{w:.3f}" for w in weights), metric.upper(), tried[-1].score
         )

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from fairseq_ape.nn.compiled import as_arrays
 from fairseq_ape.nn.distribution import Distribution
+from fairseq_ape.nn.kernels.compiled import as_arrays
 from fairseq_ape.nn.vocabulary import EOS, PAD
 from fairseq_ape.search.ensemble import Decoder, Scored, chosen
 from fairseq_ape.search.selection import select

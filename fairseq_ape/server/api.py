@@ -6,10 +6,10 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from fairseq_ape.fmr.result import Repair
-from fairseq_ape.report.diff import word_diff
+from fairseq_ape.repair.result import Repair
 from fairseq_ape.server.guard import MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS, check_key
 from fairseq_ape.server.service import Service
+from fairseq_ape.text.diff import word_diff
 
 Text = Annotated[str, Field(max_length=MAX_SEGMENT_CHARACTERS)]
 Diff = Annotated[list[str | tuple[str, str]], Field(description="Shared text, and [old, new] pairs between")]

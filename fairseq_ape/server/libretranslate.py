@@ -10,9 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from fairseq_ape.formats.languages import same_language
 from fairseq_ape.server.guard import MAX_BODY_BYTES, check_key, check_size
 from fairseq_ape.server.service import Service
+from fairseq_ape.text.languages import same_language
 
 _FORMS = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")

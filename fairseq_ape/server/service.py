@@ -10,13 +10,13 @@ from babel.core import get_global
 
 from fairseq_ape.engines import Engine, open_engine
 from fairseq_ape.errors import InputError
-from fairseq_ape.fmr.result import Repair
-from fairseq_ape.formats.languages import fits, name_pair
-from fairseq_ape.formats.protected import same_markup
+from fairseq_ape.repair.result import Repair
+from fairseq_ape.text.languages import fits, name_pair
+from fairseq_ape.text.syntax import same_markup
 
 if TYPE_CHECKING:
     from fairseq_ape.editor.post_editor import Edit, PostEditor
-    from fairseq_ape.fmr.memory import TranslationMemory
+    from fairseq_ape.memory.translation_memory import TranslationMemory
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ def load_service(
 
 
 def _load_memory(path: str) -> "TranslationMemory":
-    from fairseq_ape.fmr.memory import TranslationMemory
+    from fairseq_ape.memory.translation_memory import TranslationMemory
 
     memory = TranslationMemory(path)
     list(memory.repair([f"{match.source} 1" for match in memory.matches("a", threshold=0)], threshold=0))

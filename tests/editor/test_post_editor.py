@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
-from fairseq_ape.editor.spacing import plain, respace
 from fairseq_ape.formats.lines import read_parallel
-from fairseq_ape.formats.protected import survives
 from fairseq_ape.metrics.ter import TER
+from fairseq_ape.text.spacing import plain, respace
+from fairseq_ape.text.syntax import survives
 
 SOURCE, MT, EDITED = "Open the layer.", "Öffnen Sie die Schicht.", "Öffnen Sie die Ebene."
 

@@ -15,14 +15,15 @@ from torch.nn.functional import cross_entropy
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
-from fairseq_ape.editor import fine_tuning, writing
-from fairseq_ape.editor.punctuation import attach, detach
-from fairseq_ape.editor.scorer import Reading, Scorer, load_pretrained
-from fairseq_ape.editor.scorer_plan import TUNED, new_scorers, tensors, write_examples
-from fairseq_ape.editor.writing import respell, write
+from fairseq_ape.editor.pretrained import writing
+from fairseq_ape.editor.pretrained.scorer import Reading, Scorer, load_pretrained
+from fairseq_ape.editor.pretrained.writing import respell, write
+from fairseq_ape.editor.training import fine_tuning
+from fairseq_ape.editor.training.fine_tuning_data import TUNED, new_scorers, tensors, write_examples
 from fairseq_ape.formats.triplets import read_triplets
 from fairseq_ape.metrics.ter import TER
-from fairseq_ape.nn import linear
+from fairseq_ape.nn.kernels import linear
+from fairseq_ape.text.punctuation import attach, detach
 
 SOURCE, MT = "Open the layer.", "Öffnen Sie die Schicht."
 TEXTS = ["Öffnen Sie die Ebene.", MT, "Öffnen Sie", "Die Ebene öffnen Sie später.", "Öffnen Sie die Ebene."]

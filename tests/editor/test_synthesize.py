@@ -7,7 +7,7 @@ import pytest
 
 from fairseq_ape import ter
 from fairseq_ape.cli import main
-from fairseq_ape.editor.synthesize import select, write_triplets
+from fairseq_ape.data.synthesize import select, write_triplets
 from fairseq_ape.formats.lines import read_parallel, write_lines
 from fairseq_ape.formats.triplets import Triplet, read_triplets
 

@@ -7,7 +7,7 @@ import pytest
 
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
-from fairseq_ape.editor.examples import digest, divide
+from fairseq_ape.editor.training.split import digest, divide
 from fairseq_ape.formats.triplets import SIDES, Triplet, read_triplets
 
 

@@ -2,8 +2,8 @@ import random
 
 import numpy as np
 
-from fairseq_ape.fmr.corpus import Corpus
-from fairseq_ape.fmr.evidence import Evidence
+from fairseq_ape.memory.index.corpus import Corpus
+from fairseq_ape.memory.index.statistics import Statistics
 
 
 def cipher(count, seed):
@@ -29,9 +29,9 @@ def test_a_hidden_entry_is_matched_but_teaches_nothing():
     pairs = [*cipher(100, 0), ("aa bb secret", "zb za secreto")]
     visible = np.arange(101) < 100
     corpus = Corpus.empty().extended(pairs, visible)
-    evidence = Evidence.gather(corpus).only(visible)
-    alone = Evidence.gather(Corpus.empty().extended(pairs[:100]))
+    statistics = Statistics.gather(corpus).only(visible)
+    alone = Statistics.gather(Corpus.empty().extended(pairs[:100]))
     assert corpus.search(["aa", "bb", "secret"], 100) == [(100, 100)]
-    assert evidence.is_unknown("secret")
-    assert sorted(evidence.lexicon.counts) == sorted(alone.lexicon.counts)
-    assert len(evidence.targets.suffixes) == len(alone.targets.suffixes) - 1
+    assert statistics.is_unknown("secret")
+    assert sorted(statistics.lexicon.counts) == sorted(alone.lexicon.counts)
+    assert len(statistics.targets.suffixes) == len(alone.targets.suffixes) - 1

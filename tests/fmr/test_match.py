@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from fairseq_ape.fmr.concordance import DEPTH, sort_suffixes
-from fairseq_ape.fmr.corpus import Corpus
-from fairseq_ape.fmr.tokens import locate, tokenize
+from fairseq_ape.memory.index.corpus import Corpus
+from fairseq_ape.memory.index.suffix_array import DEPTH, sort_suffixes
+from fairseq_ape.memory.index.tokens import locate, tokenize
 
 
 def brute_force(sources, query, threshold, k):

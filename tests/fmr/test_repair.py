@@ -7,8 +7,8 @@ from rapidfuzz.distance import Levenshtein
 
 from fairseq_ape import InputError, TranslationMemory
 from fairseq_ape.engines import Engine
-from fairseq_ape.fmr.result import Mismatch, Patch
-from fairseq_ape.formats.protected import same_markup
+from fairseq_ape.repair.result import Mismatch, Patch
+from fairseq_ape.text.syntax import same_markup
 
 
 def one(memory, source, *args):

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from fairseq_ape import InputError, TranslationMemory
-from fairseq_ape.fmr import build as building
-from fairseq_ape.fmr.build import build
-from fairseq_ape.fmr.store import Store
+from fairseq_ape.memory import build as building
+from fairseq_ape.memory.build import build
+from fairseq_ape.memory.store import Store
 
 LANGS = ("en", "es")
 FIRST = [("Wait 5 seconds.", "Espere 5 segundos.")]

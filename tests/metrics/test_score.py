@@ -13,7 +13,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from fairseq_ape.cli import main
 from fairseq_ape.metrics.bleu import BLEU
 from fairseq_ape.metrics.bootstrap import UNITS
-from fairseq_ape.metrics.comparison import Segment, compare
+from fairseq_ape.metrics.comparison import ScoredSegment, compare
 from fairseq_ape.metrics.tokenizers import tokenize
 
 sentences = st.lists(st.sampled_from("abc"), max_size=9).map(" ".join)
@@ -116,15 +116,17 @@ def noisy_segments(count, rate, baseline_rate, seed=0):
     def spoil(chance):
         return " ".join("x" if rng.random() < chance else word for word in words)
 
-    return [Segment(spoil(rate), [" ".join(words)], spoil(baseline_rate)) for _ in range(count)]
+    return [ScoredSegment(spoil(rate), [" ".join(words)], spoil(baseline_rate)) for _ in range(count)]
 
 
 def test_the_bootstrap_tells_a_real_gain_from_chance():
     assert max(compare(noisy_segments(300, 0.2, 0.3)).changes.p_values.values()) < 0.01
     chance = [compare(noisy_segments(50, 0.3, 0.3, seed)).changes.p_values["ter"] for seed in range(20)]
     assert sum(p < 0.05 for p in chance) <= 3
-    assert set(compare([Segment("a", ["b"], "a"), Segment("b", ["b"], "b")]).changes.p_values.values()) == {1}
-    assert compare([Segment("b", ["b"], "a")]).changes.p_values["ter"] == 1
+    assert set(
+        compare([ScoredSegment("a", ["b"], "a"), ScoredSegment("b", ["b"], "b")]).changes.p_values.values()
+    ) == {1}
+    assert compare([ScoredSegment("b", ["b"], "a")]).changes.p_values["ter"] == 1
 
 
 @pytest.mark.parametrize("count", [500, 3 * UNITS + 500])

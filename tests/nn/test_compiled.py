@@ -6,9 +6,9 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairseq_ape.nn import linear
-from fairseq_ape.nn.additive import additive_scores
 from fairseq_ape.nn.inputs import join, pad
+from fairseq_ape.nn.kernels import linear
+from fairseq_ape.nn.kernels.additive import additive_scores
 from fairseq_ape.nn.network import NEVER, take
 from fairseq_ape.nn.stored import build_network
 from fairseq_ape.nn.vocabulary import EOS, PAD
@@ -66,7 +66,7 @@ def test_sharing_prefixes_changes_no_forced_score(network, requests):
 
 
 def test_a_margin_keeps_the_best_hypothesis_and_drops_those_far_behind(stored_model, vocabulary):
-    from fairseq_ape.editor.model import Model
+    from fairseq_ape.editor.model_folder import Model
 
     row = join(*map(vocabulary.encode, ("Open the layer.", "Öffnen Sie die Schicht.")))
     ensemble = Ensemble.reading([Model.load(stored_model).members[0].network], pad([row]))

@@ -4,7 +4,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_ape.editor.model import Model
+from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.nn.alignment import GENERATED, align
 from fairseq_ape.nn.inputs import join, pad
 from fairseq_ape.nn.noise import collect_errors, vary

@@ -4,7 +4,7 @@ from torch import nn
 
 from fairseq_ape.nn.dropout import SequenceDropout
 from fairseq_ape.nn.encoder import Encoders
-from fairseq_ape.nn.gru import GRU
+from fairseq_ape.nn.kernels.gru import GRU
 
 
 def test_encoders_equal_torchs_bidirectional_gru_whatever_the_padding():

@@ -1,7 +1,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from fairseq_ape.editor.prepare import learn_vocabulary
+from fairseq_ape.data.prepare import learn_vocabulary
 from fairseq_ape.nn.inputs import join, pad, split
 from fairseq_ape.nn.vocabulary import EOS, PAD, SEPARATOR, UNKNOWN
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from fairseq_ape.cli import main
 from fairseq_ape.formats.lines import write_lines
-from fairseq_ape.report.diff import word_diff
 from fairseq_ape.report.terminal import show_diff
+from fairseq_ape.text.diff import word_diff
 
 texts = st.lists(st.sampled_from(["a", "b", "ab", ".", " ", "  ", "\n", "\xa0", "文"])).map("".join)
 HOSTILE = "</script><script>window.ran=1</script> <img src=x onerror=window.ran=1> <!-- &amp; {{7*7}}"

@@ -1,0 +1,1 @@
+"""Training data: artificial triplets, and the binary folders that fairseq reads."""

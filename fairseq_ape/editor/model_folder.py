@@ -1,0 +1,152 @@
+"""The model folder: all that post-editing needs, in files that hold no code and name no path."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+
+from fairseq_ape.editor.pretrained.scorer import Scorer
+from fairseq_ape.errors import InputError
+from fairseq_ape.formats.output import open_folder
+from fairseq_ape.nn.network import Network
+from fairseq_ape.nn.stored import build_network
+from fairseq_ape.nn.vocabulary import VOCABULARY_FILE, Vocabulary
+from fairseq_ape.rerank.features import EditFeatures, Feature, LanguageModel, OperationModel
+
+FORMAT = 1
+MANIFEST = "model.json"
+_LEARNT = "learnt.npy"
+
+
+@dataclass(frozen=True)
+class Member:
+    """A network of the ensemble. One that reads from right to left sees every row of tokens reversed."""
+
+    architecture: str
+    network: Network
+    right_to_left: bool = False
+
+
+@dataclass(frozen=True)
+class Model:
+    """`weights` rank the candidates, by feature. With none, the model passes the MT through.
+
+    `learnt` holds a digest of each real segment that it was trained on.
+    """
+
+    vocabulary: Vocabulary
+    members: Sequence[Member]
+    language_model: LanguageModel
+    operation_model: OperationModel
+    beam: int
+    scorers: Sequence[Scorer] = ()
+    weights: dict[str, float] = field(default_factory=dict)
+    validation: dict[str, float] = field(default_factory=dict)
+    learnt: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+
+    @property
+    def features(self) -> list[Feature]:
+        return [EditFeatures(self.language_model.model.tokenizer), self.language_model, self.operation_model]
+
+    def to(self, device: torch.device | str) -> "Model":
+        for module in (*(member.network for member in self.members), *(each.model for each in self.scorers)):
+            module.to(device)
+        return self
+
+    def save(self, path: str | Path) -> None:
+        with open_folder(path) as folder:
+            (folder / VOCABULARY_FILE).write_bytes(self.vocabulary.model)
+            self.language_model.save(folder / "language.npz")
+            self.operation_model.save(folder / "operations.npz")
+            np.save(folder / _LEARNT, self.learnt)
+            for number, member in enumerate(self.members):
+                weights = safetensors.torch.save(member.network.state_dict())
+                (folder / f"network{number}.safetensors").write_bytes(weights)
+            for number, scorer in enumerate(self.scorers):
+                scorer.save(folder / f"scorer{number}")
+            manifest = {
+                "format": FORMAT,
+                "members": [
+                    {
+                        "architecture": member.architecture,
+                        "settings": dataclasses.asdict(member.network.settings),
+                        "right_to_left": member.right_to_left,
+                    }
+                    for member in self.members
+                ],
+                "beam": self.beam,
+                "scorers": len(self.scorers),
+                "weights": self.weights,
+                "validation": self.validation,
+                "sha256": {name: _digest(folder / name) for name in _files(folder)},
+            }
+            (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Model":
+        folder = Path(path)
+        if not (folder / MANIFEST).is_file():
+            raise InputError(
+                f"{folder}: not a model folder, as it has no {MANIFEST}. `fairseq-ape train` makes one"
+            )
+        try:
+            return cls._read(folder, json.loads((folder / MANIFEST).read_bytes()))
+        except InputError:
+            raise
+        except (
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            RuntimeError,
+            safetensors.SafetensorError,
+        ) as error:
+            raise InputError(f"{folder}: the model is damaged ({type(error).__name__}: {error})") from error
+
+    @classmethod
+    def _read(cls, folder: Path, manifest: dict[str, Any]) -> "Model":
+        if manifest["format"] > FORMAT:
+            raise InputError(
+                f"{folder}: the model has format {manifest['format']}. Upgrade fairseq_ape to read it"
+            )
+
+        def checked(name: str) -> Path:
+            if not (folder / name).is_file() or _digest(folder / name) != manifest["sha256"][name]:
+                raise InputError(f"{folder / name}: missing or damaged. Copy the whole model folder again")
+            return folder / name
+
+        vocabulary, members = Vocabulary(checked(VOCABULARY_FILE).read_bytes()), []
+        for number, entry in enumerate(manifest["members"]):
+            network = build_network(entry["architecture"], entry["settings"], vocabulary)
+            network.load_state_dict(safetensors.torch.load_file(checked(f"network{number}.safetensors")))
+            members.append(Member(entry["architecture"], network.eval(), entry["right_to_left"]))
+        scorers = [f"scorer{number}" for number in range(manifest.get("scorers", 0))]
+        for name in manifest["sha256"]:
+            if name.partition("/")[0] in scorers:
+                checked(name)
+        return cls(
+            vocabulary,
+            members,
+            LanguageModel.load(checked("language.npz")),
+            OperationModel.load(checked("operations.npz")),
+            int(manifest["beam"]),
+            [Scorer.load(folder / name) for name in scorers],
+            {name: float(weight) for name, weight in manifest["weights"].items()},
+            manifest["validation"],
+            np.load(checked(_LEARNT)) if _LEARNT in manifest["sha256"] else np.empty(0, np.uint64),
+        )
+
+
+def _files(folder: Path) -> list[str]:
+    return sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

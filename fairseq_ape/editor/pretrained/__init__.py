@@ -1,0 +1,1 @@
+"""A Hugging Face model that writes and scores post-edits."""

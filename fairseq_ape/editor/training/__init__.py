@@ -1,0 +1,1 @@
+"""Training a model folder from triplets, and tuning it."""

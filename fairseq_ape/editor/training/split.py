@@ -1,0 +1,80 @@
+"""Choosing the triplets to learn from, and those to judge the model by."""
+
+import hashlib
+import logging
+import random
+from collections.abc import Container, Iterable, Iterator
+
+from fairseq_ape.errors import InputError
+from fairseq_ape.formats.triplets import Triplet
+from fairseq_ape.text.sentences import sentences
+from fairseq_ape.text.spacing import plain
+
+log = logging.getLogger(__name__)
+
+MIN_TRAIN = 30
+MIN_VALID = 10
+MAX_VALID = 2000
+MAX_CHARACTERS = 2000
+
+
+def usable(triplets: Iterable[Triplet]) -> Iterator[Triplet]:
+    """Their sentences that have text of a sentence's size on all three sides, in plain spacing."""
+    skipped = 0
+    for triplet in triplets:
+        for sentence in sentences(triplet.src, triplet.mt, triplet.pe):
+            sides = list(map(plain, sentence))
+            if all(0 < len(side) <= MAX_CHARACTERS for side in sides):
+                yield Triplet(*sides)
+            else:
+                skipped += 1
+    if skipped:
+        log.info(
+            "Skipped %d triplets with a side that is empty or over %d characters", skipped, MAX_CHARACTERS
+        )
+
+
+def digest(triplet: Triplet) -> int:
+    """Names a segment without giving away its text."""
+    return int.from_bytes(hashlib.sha256(f"{triplet.src}\n{triplet.mt}".encode()).digest()[:8], "little")
+
+
+def divide(
+    triplets: Iterable[Triplet], valid: Iterable[Triplet] | None, learnt: Container[int] = ()
+) -> tuple[list[Triplet], list[Triplet]]:
+    """Training and validation triplets that share no segment, or the model would seem better than it is.
+
+    Nor does validation get those whose digest is in `learnt`: the model to start from knows them by heart.
+    """
+    everything = list(usable(triplets))
+    if valid is not None:
+        held = list(dict.fromkeys(usable(valid)))
+        if len(held) < MIN_VALID:
+            raise InputError(
+                f"validation needs at least {MIN_VALID} different triplets, and there are {len(held)}"
+            )
+        held = [triplet for triplet in held if digest(triplet) not in learnt]
+        held = held if len(held) <= MAX_VALID else random.Random(0).sample(held, MAX_VALID)
+        train = _without(everything, held)
+        if len(held) >= MIN_VALID and len(train) >= max(MIN_TRAIN, len(everything) // 2):
+            return train, held
+    different = list({(triplet.src, triplet.mt): triplet for triplet in everything}.values())
+    if len(different) < MIN_TRAIN + MIN_VALID:
+        raise InputError(
+            f"training needs at least {MIN_TRAIN + MIN_VALID} different triplets, "
+            f"and there are {len(different)}. Expect gains from a few thousand"
+        )
+    if len(new := [triplet for triplet in different if digest(triplet) not in learnt]) < MIN_VALID:
+        raise InputError(
+            f"validation needs at least {MIN_VALID} triplets that the model to start from has not learnt, "
+            f"and there are {len(new)}. Give others with --valid"
+        )
+    held = random.Random(0).sample(new, max(MIN_VALID, min(1000, len(different) // 8, len(new) // 2)))
+    reason = "" if valid is None else ", because the validation data repeats the training data"
+    log.info("Set %d triplets aside for validation%s", len(held), reason)
+    return _without(everything, held), held
+
+
+def _without(triplets: list[Triplet], held: list[Triplet]) -> list[Triplet]:
+    seen = {(triplet.src, triplet.mt) for triplet in held}
+    return [triplet for triplet in triplets if (triplet.src, triplet.mt) not in seen]

@@ -1,0 +1,207 @@
+"""`fairseq-ape train`: from triplets to a tuned model folder, within the time given."""
+
+import dataclasses
+import hashlib
+import logging
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from pathlib import Path
+
+import numpy as np
+
+from fairseq_ape.data.prepare import learn_vocabulary, write_data
+from fairseq_ape.editor.candidates import propose, tabulate
+from fairseq_ape.editor.encoded_segment import EncodedSegment
+from fairseq_ape.editor.model_folder import Member, Model
+from fairseq_ape.editor.pretrained.scorer import Scorer
+from fairseq_ape.editor.training.fairseq_arguments import BEST, mend_checkpoints, plan_network, write_start
+from fairseq_ape.editor.training.fine_tuning_data import (
+    START,
+    TUNED,
+    new_scorers,
+    plan_scorer,
+    write_examples,
+)
+from fairseq_ape.editor.training.processes import run_trainers
+from fairseq_ape.editor.training.split import MIN_VALID, digest, divide, usable
+from fairseq_ape.editor.training.tuning import tune
+from fairseq_ape.editor.training.workspace import workspace
+from fairseq_ape.errors import InputError
+from fairseq_ape.formats.nbest import Hypothesis
+from fairseq_ape.formats.output import open_folder
+from fairseq_ape.formats.triplets import SIDES, Triplet
+from fairseq_ape.nn.network import best_device
+from fairseq_ape.nn.stored import build_network, load_checkpoint
+from fairseq_ape.nn.vocabulary import Vocabulary
+from fairseq_ape.rerank.features import LanguageModel, OperationModel
+
+log = logging.getLogger(__name__)
+
+BEAM = 6
+DIRECTIONS = {"forward": False, "backward": True}  # Each network's name, and whether it reads right to left.
+NGRAM_TRIPLETS = 300_000  # At most. The n-gram models are estimated in memory.
+SCORERS_SHARE = 0.75  # Of the time for training. Beside them, better networks gain little.
+
+
+@dataclass(frozen=True)
+class Options:
+    """`artificial` is called for each pass over such triplets. `start` is a model folder to fine-tune."""
+
+    minutes: float | None = None
+    artificial: Callable[[], Iterable[Triplet]] | None = None
+    oversample: int = 1
+    start: str | None = None
+    pretrained: str | None = None
+    seed: int = 1
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def deadline(self) -> float:
+        return self.started + 60 * (self.minutes or math.inf)
+
+
+def train(
+    triplets: Iterable[Triplet],
+    valid: Iterable[Triplet] | None,
+    out: str | Path,
+    options: Options | None = None,
+) -> Model:
+    """Train, tune and replace `out`. After an interruption, the same call resumes from a checkpoint."""
+    options = options or Options()
+    # The trainers import what we just have, but never as slowly as from a cold disk.
+    start_up = min(10, 3 + 1.5 * (time.monotonic() - options.started))
+    start = Model.load(options.start) if options.start else None
+    learnt = set(start.learnt.tolist() if start else ())
+    real, held = divide(triplets, valid, learnt)
+    with workspace(out, _fingerprint(real, held, start, options)) as work:
+        if work.exists():
+            log.info("Resuming from %s", work)
+        else:
+            log.info("Preparing %d triplets, and %d for validation", len(real), len(held))
+            with open_folder(work) as folder:
+                _prepare(folder, real, held, start, options)
+        model = _train(real, held, work, start, options, start_up)
+        learnt.update(map(digest, real))
+        model = dataclasses.replace(model, learnt=np.array(sorted(learnt), np.uint64))
+        model.save(out)
+    _report(model, out)
+    return model
+
+
+def _train(
+    real: list[Triplet],
+    held: list[Triplet],
+    work: Path,
+    start: Model | None,
+    options: Options,
+    start_up: float,
+) -> Model:
+    vocabulary = Vocabulary.load(work / "forward")
+    drafts = [
+        (draft, triplet.pe)
+        for triplet in held
+        if (draft := EncodedSegment.of(vocabulary, triplet.src, triplet.mt))
+    ]
+    if len(drafts) < MIN_VALID:
+        raise InputError("the validation segments are too long to edit. Split them into sentences")
+
+    # Tuning takes its time from the budget first. It makes do with fewer segments on a slow machine.
+    scoring = sorted(work.glob("scorer*"))
+    scorer_bytes = sum(file.stat().st_size for file in work.glob(f"scorer*/{START}/*.safetensors"))
+    wanted = (0.04 + scorer_bytes / 1.5e9) * len(drafts)  # On one core, with room for a busy machine.
+    tuning = 4 + scorer_bytes / 3e7 + min(0.15 * (options.deadline - options.started), wanted)
+    seconds = max(2, options.deadline - tuning - start_up * (3 if scoring else 1) - time.monotonic())
+    plans = {}
+    for number, name in enumerate(DIRECTIONS):
+        mend_checkpoints(work / name)
+        share, member = 1 - SCORERS_SHARE * bool(scoring), start.members[number] if start else None
+        plans[work / name] = plan_network(
+            work / name, options.oversample, share * seconds, options.seed, member
+        )
+    log.info("Training. If it is interrupted, the same command resumes it")
+    with run_trainers(plans):
+        some = real[:: 1 + len(real) // NGRAM_TRIPLETS]
+        post_edits = [triplet.pe for triplet in some]
+        language_model = LanguageModel.estimate(post_edits)
+        operation_model = OperationModel.estimate([triplet.mt for triplet in some], post_edits)
+        _warm_up(Model(vocabulary, [], language_model, operation_model, 2), drafts[:MIN_VALID])
+    if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
+        log.info("Fine-tuning the pretrained model")
+        plans = {folder: plan_scorer(folder, SCORERS_SHARE * seconds, options.seed) for folder in waiting}
+        with run_trainers(plans):
+            pass
+
+    log.info("Tuning")
+    checkpoints = {name: load_checkpoint(work / name / BEST) for name in DIRECTIONS}
+    members = [
+        Member(each.architecture, each.network, DIRECTIONS[name]) for name, each in checkpoints.items()
+    ]
+    scorers = [Scorer.load(folder / TUNED) for folder in scoring]
+    model = Model(vocabulary, members, language_model, operation_model, BEAM, scorers).to(best_device())
+    lists: list[list[Hypothesis]] = []
+    while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 3 - 0.1 * tuning):
+        lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 150]])
+    return _tune(model, drafts[: len(lists)], lists)
+
+
+def _prepare(
+    folder: Path, real: list[Triplet], held: list[Triplet], start: Model | None, options: Options
+) -> None:
+    """A data folder for each network and scorer, which will also hold its checkpoints."""
+    scorers = new_scorers(options.pretrained, real) if options.pretrained else start.scorers if start else ()
+    for number, scorer in enumerate(scorers):
+        write_examples(folder / f"scorer{number}", scorer, real)
+
+    sources: dict[str, Callable[[], Iterable[Triplet]]] = {"train": lambda: real}
+    if artificial := options.artificial:
+        sources["artificial"] = lambda: usable(artificial())
+
+    def rows() -> dict[str, Iterable[Sequence[str]]]:
+        return {name: map(attrgetter(*SIDES), read()) for name, read in sources.items()}
+
+    vocabulary = start.vocabulary if start else learn_vocabulary(rows().values())
+    folders = {folder / name: right_to_left for name, right_to_left in DIRECTIONS.items()}
+    write_data(folders, vocabulary, rows() | {"valid": map(attrgetter(*SIDES), held)})
+    for data, member in zip(folders, start.members if start else (), strict=False):
+        write_start(data, member, vocabulary)
+
+
+def _warm_up(model: Model, drafts: Sequence[tuple[EncodedSegment, str]]) -> None:
+    """Tune an untrained network, so that numba compiles its loops now and not against the deadline."""
+    network = build_network("ape_edit", {"embed_dim": 8, "hidden_dim": 8}, model.vocabulary).eval()
+    model = dataclasses.replace(model, members=[Member("ape_edit", network, way) for way in (False, True)])
+    _tune(model, drafts, propose(model, [draft for draft, _ in drafts]))
+
+
+def _tune(
+    model: Model, drafts: Sequence[tuple[EncodedSegment, str]], lists: Sequence[Sequence[Hypothesis]]
+) -> Model:
+    segments, post_edits = zip(*drafts, strict=True)
+    return tune(model, tabulate(model, segments, lists), post_edits)
+
+
+def _fingerprint(real: list[Triplet], held: list[Triplet], start: Model | None, options: Options) -> str:
+    """Only a run on the same data and with the same options is resumed. Its minutes may change."""
+    settings = options.minutes is None, options.oversample, options.seed, options.pretrained
+    checksum = hashlib.sha256(repr((settings, start and start.validation)).encode())
+    for triplets in (real, held, options.artificial() if options.artificial else ()):
+        for triplet in triplets:
+            checksum.update(repr(triplet).encode())
+        checksum.update(b"\n")
+    return checksum.hexdigest()[:12]
+
+
+def _report(model: Model, out: str | Path) -> None:
+    figures = model.validation
+    log.info(
+        "Cross-validated on %(segments)d segments: TER %(ter).2f against the raw MT's %(mt_ter).2f, "
+        "BLEU %(bleu).2f against %(mt_bleu).2f, %(better)d better and %(worse)d worse",
+        figures,
+    )
+    if model.weights:
+        log.info("Wrote %s", out)
+    else:
+        log.warning("That is no sure gain, so %s changes nothing: it passes the MT through", out)

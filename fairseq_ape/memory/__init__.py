@@ -1,0 +1,1 @@
+"""A translation memory: its file, its indexes, and building them."""

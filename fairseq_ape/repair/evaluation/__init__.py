@@ -1,0 +1,1 @@
+"""The repair paper's experiments and tables."""

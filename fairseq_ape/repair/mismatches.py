@@ -1,0 +1,99 @@
+"""A query set against one entry: where the sources differ, and what that touches in the target."""
+
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Indel
+
+from fairseq_ape.memory.index.corpus import Corpus
+from fairseq_ape.memory.index.tokens import is_literal
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The old source's words `old_start:old_end` became the query's `new_start:new_end`."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+    @property
+    def old_size(self) -> int:
+        return self.old_end - self.old_start
+
+    @property
+    def new_size(self) -> int:
+        return self.new_end - self.new_start
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    entry: int
+    score: float
+    source: list[str]
+    target: list[str]
+    gaps: list[Gap]
+    links: list[list[int]]  # For each source word, the target positions that translate it.
+    kept: list[bool]  # For each target word, whether it translates a word that the query has too.
+    stale: list[bool]  # For each target word, whether it translates a word in a gap.
+
+    def project(self, start: int, end: int) -> list[int]:
+        """The target positions that translate some source words, in order."""
+        return sorted({position for links in self.links[start:end] for position in links})
+
+
+def compare(corpus: Corpus, query: list[str], entry: int, score: float) -> Neighbour:
+    source, target = corpus.words(corpus.source, entry), corpus.words(corpus.target, entry)
+    links = [[j] if j >= 0 else [] for j in corpus.source.links[corpus.source.span(entry)].tolist()]
+    for j, i in enumerate(corpus.target.links[corpus.target.span(entry)].tolist()):
+        if i >= 0 and j not in links[i]:
+            links[i].append(j)
+    gaps = _find_gaps(source, query)
+    changed = {i for gap in gaps for i in range(gap.old_start, gap.old_end)}
+    kept, stale = [False] * len(target), [False] * len(target)
+    for i, positions in enumerate(links):
+        for j in positions:
+            (stale if i in changed else kept)[j] = True
+    return Neighbour(entry, score, source, target, gaps, links, kept, stale)
+
+
+def differences(old: list[str], new: list[str]) -> list[Gap]:
+    """What lies between the words of a longest common subsequence."""
+    gaps, i, j = [], 0, 0
+    for block in Indel.opcodes(*numbered(old, new)).as_matching_blocks():
+        if (block.a, block.b) != (i, j):
+            gaps.append(Gap(i, block.a, j, block.b))
+        i, j = block.a + block.size, block.b + block.size
+    return gaps
+
+
+def numbered(*texts: list[str]) -> list[list[int]]:
+    """Words as small numbers, since rapidfuzz compares strings in a list by their hashes."""
+    numbers: dict[str, int] = {}
+    return [[numbers.setdefault(word, len(numbers)) for word in text] for text in texts]
+
+
+def _find_gaps(old: list[str], new: list[str]) -> list[Gap]:
+    if len(old) == len(new):
+        changed = [i for i in range(len(old)) if old[i] != new[i]]
+        if all(is_literal(old[i]) and is_literal(new[i]) for i in changed):  # Even if they only trade places.
+            return [Gap(i, i + 1, i, i + 1) for i in changed]
+    return [part for gap in differences(old, new) for part in _split_literals(gap, old, new)]
+
+
+def _split_literals(gap: Gap, old: list[str], new: list[str]) -> list[Gap]:
+    """A number or placeholder that faces another is a gap of its own."""
+    a, b, c, d = gap.old_start, gap.old_end, gap.new_start, gap.new_end
+    olds, news = (
+        [i for i in span if is_literal(words[i])] for words, span in ((old, range(a, b)), (new, range(c, d)))
+    )
+    pairs = list(zip(olds, news, strict=False))
+    if len(olds) != len(news):
+        pairs = [pair for pair in pairs[:1] if pair == (a, c)] or [
+            (i, j) for i, j in zip(olds[-1:], news[-1:], strict=False) if (i, j) == (b - 1, d - 1)
+        ]
+    parts = []
+    for i, j in pairs:
+        parts += [Gap(a, i, c, j), Gap(i, i + 1, j, j + 1)]
+        a, c = i + 1, j + 1
+    return [part for part in (*parts, Gap(a, b, c, d)) if part.old_size or part.new_size]

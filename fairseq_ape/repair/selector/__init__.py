@@ -1,0 +1,1 @@
+"""The learnt choice among repairs: its features, its trees and their training."""

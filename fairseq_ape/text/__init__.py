@@ -1,0 +1,1 @@
+"""Plain strings: program syntax, sentences, spacing, scripts, differences and language codes."""
