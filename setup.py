@@ -20,6 +20,7 @@ setup(
         f"ve-fairseq==0.12.3; {HAS_WHEEL}",
         f"fairseq-fixed==0.12.3.1; {NO_WHEEL}",
         "torch>=2.6,<3",
+        "babel",
         "filelock",
         "jinja2",
         "lightgbm>=4",
@@ -36,7 +37,7 @@ setup(
     extras_require={
         "lm": ["kenlm"],
         "pretrained": ["accelerate", "transformers>=5,<6"],
-        "serve": ["babel", "fastapi", "python-multipart", "uvicorn"],
+        "serve": ["fastapi", "python-multipart", "uvicorn"],
         "dev": [
             "httpx",
             "hypothesis",

@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable, Sequence
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.text.languages import CODE
 
 
 def positive(kind: type) -> Callable[[str], float]:
@@ -27,7 +28,7 @@ def positive(kind: type) -> Callable[[str], float]:
 
 
 def language_pair(text: str) -> tuple[str, str]:
-    found = re.fullmatch(r"([A-Za-z]{2,3}(?:[-_@]\w+)*):([A-Za-z]{2,3}(?:[-_@]\w+)*)", text)
+    found = re.fullmatch(f"({CODE}):({CODE})", text)
     if not found or found[1].lower() == found[2].lower():
         raise argparse.ArgumentTypeError(f"expected two language codes, such as en:es, not {text}")
     return found[1], found[2]

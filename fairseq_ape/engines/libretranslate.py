@@ -10,6 +10,7 @@ from urllib.request import Request, urlopen
 
 from fairseq_ape.engines.engine import EngineError, time_limit
 from fairseq_ape.errors import InputError
+from fairseq_ape.text.languages import subtags
 
 MAX_ANSWER_BYTES = 50_000_000
 _VARIANTS = {"pt-br": "pt-BR", "zh-tw": "zt", "zh-hk": "zt", "zh-hant": "zt"}
@@ -58,5 +59,5 @@ class LibreTranslate:
 
 def _code(lang: str) -> str:
     """LibreTranslate knows a language by its first subtag, but for a few variants."""
-    parts = lang.lower().replace("_", "-").split("-")
+    parts = subtags(lang)
     return _VARIANTS.get("-".join(parts[:2]), parts[0])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.segments import BLANK, TOOL, Segment, Status
+from fairseq_ape.text.languages import CODE
 
 ESCAPES = dict(zip('ntrabfv\\"', '\n\t\r\a\b\f\v\\"', strict=True))
 CHARSET = re.compile(r"(?<=charset=)[\w.:-]+")
@@ -174,7 +175,7 @@ def _status(entry: Entry) -> Status:
 
 
 def _language(header: str, name: str) -> str | None:
-    match = re.search(rf"^{name}: *([A-Za-z]{{2,3}}(?:[-_@.][\w@.-]*)?) *$", header, re.MULTILINE)
+    match = re.search(rf"^{name}: *({CODE}) *$", header, re.MULTILINE)
     return match[1] if match else None
 
 

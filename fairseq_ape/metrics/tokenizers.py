@@ -4,9 +4,10 @@ import functools
 import re
 from collections.abc import Callable, Sequence
 
+from fairseq_ape.text.scripts import UNSPACED
+
 TOKENIZERS = ("none", "13a", "char")
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _LOOSE_PUNCTUATION = re.compile(r"\s[.,](?!\S)")
 _ATTACHED_PUNCTUATION = re.compile(r"[^\s.][.,](?!\S)")
 
@@ -24,7 +25,7 @@ def tokenize(texts: Sequence[str], tokenizer: str) -> Sequence[str]:
 def choose_tokenizer(texts: Sequence[str]) -> str:
     """`char` for scripts without spaces, `none` for tokenised text and `13a` for other raw text."""
     sample = "\n".join(text[:1000] for text in texts[:1000])
-    if len(_UNSPACED.findall(sample)) > 4 * len(sample.split()):
+    if len(UNSPACED.findall(sample)) > 4 * len(sample.split()):
         return "char"
     loose, attached = (len(mark.findall(sample)) for mark in (_LOOSE_PUNCTUATION, _ATTACHED_PUNCTUATION))
     return "13a" if attached > loose else "none"

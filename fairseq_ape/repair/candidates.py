@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairseq_ape.memory.index.tokens import is_code
-from fairseq_ape.repair.mismatches import Gap
 from fairseq_ape.repair.patches import Proposal, carried
 from fairseq_ape.repair.query import Query, Words
+from fairseq_ape.text.diff import Gap
 from fairseq_ape.text.syntax import TAG, survives
 
 # The predicted saving, in word edits, that a patch must pass.

@@ -2,28 +2,9 @@
 
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Indel
-
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.tokens import is_literal
-
-
-@dataclass(frozen=True, slots=True)
-class Gap:
-    """The old source's words `old_start:old_end` became the query's `new_start:new_end`."""
-
-    old_start: int
-    old_end: int
-    new_start: int
-    new_end: int
-
-    @property
-    def old_size(self) -> int:
-        return self.old_end - self.old_start
-
-    @property
-    def new_size(self) -> int:
-        return self.new_end - self.new_start
+from fairseq_ape.text.diff import Gap, differences
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,22 +36,6 @@ def compare(corpus: Corpus, query: list[str], entry: int, score: float) -> Neigh
         for j in positions:
             (stale if i in changed else kept)[j] = True
     return Neighbour(entry, score, source, target, gaps, links, kept, stale)
-
-
-def differences(old: list[str], new: list[str]) -> list[Gap]:
-    """What lies between the words of a longest common subsequence."""
-    gaps, i, j = [], 0, 0
-    for block in Indel.opcodes(*numbered(old, new)).as_matching_blocks():
-        if (block.a, block.b) != (i, j):
-            gaps.append(Gap(i, block.a, j, block.b))
-        i, j = block.a + block.size, block.b + block.size
-    return gaps
-
-
-def numbered(*texts: list[str]) -> list[list[int]]:
-    """Words as small numbers, since rapidfuzz compares strings in a list by their hashes."""
-    numbers: dict[str, int] = {}
-    return [[numbers.setdefault(word, len(numbers)) for word in text] for text in texts]
 
 
 def _find_gaps(old: list[str], new: list[str]) -> list[Gap]:

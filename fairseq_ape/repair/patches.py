@@ -7,8 +7,9 @@ import numpy as np
 
 from fairseq_ape.memory.index.phrase_table import SHAPES, Phrase, Window
 from fairseq_ape.memory.index.tokens import carry_over, is_literal, is_prose, spelling
-from fairseq_ape.repair.mismatches import Gap, Neighbour
+from fairseq_ape.repair.mismatches import Neighbour
 from fairseq_ape.repair.query import MAX_GAPS, Query, Words, windows
+from fairseq_ape.text.diff import Gap
 
 # What speaks for a patch. Each is the greatest value that any proposal of it gave, but `votes` is a sum.
 CLAIMS = (

@@ -8,7 +8,8 @@ from typing import Protocol
 from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.tokens import MAX_WORDS, is_prose, locate, tokenize
-from fairseq_ape.repair.mismatches import Gap, Neighbour, compare
+from fairseq_ape.repair.mismatches import Neighbour, compare
+from fairseq_ape.text.diff import Gap
 
 NEIGHBOURS = 10  # Entries whose targets are consulted.
 REPAIRED = 4  # Of those, the entries that are repaired, each for a rival translation.

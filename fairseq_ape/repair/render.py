@@ -6,10 +6,10 @@ from fairseq_ape.memory.index.corpus import first_prose
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import is_capitalised, is_code, is_prose, locate, tokenize, with_initial
 from fairseq_ape.repair.candidates import Draft
-from fairseq_ape.repair.mismatches import differences
 from fairseq_ape.repair.query import Entries, Query
 from fairseq_ape.repair.result import Match, Mismatch, Patch, Repair
 from fairseq_ape.repair.spacing import Spacing, shapes
+from fairseq_ape.text.diff import differences
 
 
 def render(statistics: Statistics, entries: Entries, query: Query, draft: Draft, confidence: float) -> Repair:

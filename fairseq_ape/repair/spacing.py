@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import UNSPACED, locate
+from fairseq_ape.memory.index.tokens import locate
+from fairseq_ape.text.scripts import UNSPACED
 
 _QUOTES = "\"'`*"
 _WORD = "word"

@@ -5,7 +5,7 @@ import re
 from rich.console import Console
 from rich.text import Text
 
-from fairseq_ape.text.diff import word_diff
+from fairseq_ape.text.diff import marked_diff, word_diff
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
@@ -13,17 +13,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 def show_diff(before: str, after: str) -> None:
     """Print the change to standard error: in colour on a terminal, else as `[-old-]{+new+}`."""
     console = Console(stderr=True, soft_wrap=True)
-    coloured = console.color_system is not None and not console.no_color
+    before, after = _visible(before), _visible(after)
+    if console.color_system is None or console.no_color:
+        console.print(Text(marked_diff(before, after)))
+        return
     line = Text()
-    for part in word_diff(_visible(before), _visible(after)):
+    for part in word_diff(before, after):
         if isinstance(part, str):
             line.append(part)
-            continue
-        for text, style, marks in zip(
-            part, ("red strike", "green underline"), ("[-%s-]", "{+%s+}"), strict=True
-        ):
-            if text:
-                line.append(text if coloured else marks % text, style)
+        else:
+            line.append(part[0], "red strike")
+            line.append(part[1], "green underline")
     console.print(line)
 
 

@@ -20,6 +20,7 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.server import api, libretranslate
 from fairseq_ape.server.guard import Guard
 from fairseq_ape.server.service import NotLoaded, Service
+from fairseq_ape.text.languages import language_name
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ def create_app(
     page = jinja2.Template((_HERE / "page.html").read_text(encoding="utf-8"), autoescape=True).render(
         service=service,
         needs_key=bool(api_key),
-        names=[*map(libretranslate.language_name, service.langs or ())],
+        names=[*map(language_name, service.langs or ())],
     )
     app.add_api_route("/", lambda: HTMLResponse(page), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_HERE / "static"))

@@ -4,7 +4,6 @@ import json
 import re
 from typing import Annotated, Any, Literal
 
-from babel import Locale
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
@@ -12,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from fairseq_ape.server.guard import MAX_BODY_BYTES, check_key, check_size
 from fairseq_ape.server.service import Service
-from fairseq_ape.text.languages import same_language
+from fairseq_ape.text.languages import language_name, same_language
 
 _FORMS = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -71,10 +70,6 @@ def routes(service: Service) -> APIRouter:
         return answers if isinstance(query.q, list) else {key: value[0] for key, value in answers.items()}
 
     return router
-
-
-def language_name(code: str) -> str:
-    return Locale("en").languages.get(re.split("[-_]", code.lower())[0], code)
 
 
 async def _parameters(request: Request) -> dict[str, Any]:

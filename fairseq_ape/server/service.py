@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from babel.core import get_global
-
 from fairseq_ape.engines import Engine, open_engine
 from fairseq_ape.errors import InputError
 from fairseq_ape.repair.result import Repair
-from fairseq_ape.text.languages import fits, name_pair
+from fairseq_ape.text.languages import fits, name_pair, shortest_code
 from fairseq_ape.text.syntax import same_markup
 
 if TYPE_CHECKING:
@@ -114,5 +112,4 @@ def _languages_of(engine: str) -> tuple[str, str] | None:
     """en:es for `apertium:eng-spa`."""
     if not (pair := re.match(r"apertium:([a-z]+)[^-]*-([a-z]+)", engine)):
         return None
-    aliases = get_global("language_aliases")
-    return aliases.get(pair[1], pair[1]), aliases.get(pair[2], pair[2])
+    return shortest_code(pair[1]), shortest_code(pair[2])

@@ -1,35 +1,82 @@
 """The words in which two texts differ."""
 
 import itertools
-import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+import regex
 from rapidfuzz.distance import Indel
 
-# Scripts without spaces change a character at a time.
-_TOKEN = re.compile(r"[^\W\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+|\s+|.", re.DOTALL)
-_WORD = re.compile(r"\S+\s*|\s+")
+from fairseq_ape.text.scripts import SPACED_WORD
+
+_TOKEN = regex.compile(rf"{SPACED_WORD}|\s+|.", regex.DOTALL)
+_WORD = regex.compile(r"\S+\s*|\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The old words `old_start:old_end` became the new words `new_start:new_end`."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+    @property
+    def old_size(self) -> int:
+        return self.old_end - self.old_start
+
+    @property
+    def new_size(self) -> int:
+        return self.new_end - self.new_start
+
+
+def shared_words(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The old and the new position of each word of a longest common subsequence."""
+    for block in Indel.opcodes(*numbered(old, new)).as_matching_blocks():
+        yield from ((block.a + offset, block.b + offset) for offset in range(block.size))
+
+
+def differences(old: Sequence[str], new: Sequence[str]) -> list[Gap]:
+    """What lies between the shared words."""
+    anchors = [(-1, -1), *shared_words(old, new), (len(old), len(new))]
+    gaps = (Gap(i + 1, next_i, j + 1, next_j) for (i, j), (next_i, next_j) in itertools.pairwise(anchors))
+    return [gap for gap in gaps if gap.old_size or gap.new_size]
+
+
+def numbered(*texts: Sequence[str]) -> list[list[int]]:
+    """Words as small numbers, since rapidfuzz compares strings in a list by their hashes."""
+    numbers: dict[str, int] = {}
+    return [[numbers.setdefault(word, len(numbers)) for word in text] for text in texts]
 
 
 def word_diff(before: str, after: str) -> list[str | tuple[str, str]]:
     """Shared text, and (old, new) pairs between. Either side joins up to its text exactly."""
     old, new = _WORD.findall(before), _WORD.findall(after)
-    words = ([word.strip() for word in side] for side in (old, new))
     parts: list[str | tuple[str, str]] = []
-    i = j = 0
-    for block in Indel.opcodes(*words).as_matching_blocks():
-        removed, added = "".join(old[i : block.a]), "".join(new[j : block.b])
-        i, j = block.a + block.size, block.b + block.size
-        parts += _trim(removed, added)
-        if old[block.a : i] == new[block.b : j]:
-            parts.append("".join(old[block.a : i]))
-        else:  # Only the spacing differs.
-            for pair in zip(old[block.a : i], new[block.b : j], strict=True):
-                parts += _trim(*pair)
+    old_start = new_start = 0
+    for i, j in shared_words([word.strip() for word in old], [word.strip() for word in new]):
+        parts += _trim("".join(old[old_start:i]), "".join(new[new_start:j]))
+        parts += [old[i]] if old[i] == new[j] else _trim(old[i], new[j])  # Their spacing may differ.
+        old_start, new_start = i + 1, j + 1
+    parts += _trim("".join(old[old_start:]), "".join(new[new_start:]))
     joined: list[str | tuple[str, str]] = []
     for shared, group in itertools.groupby(filter(any, parts), lambda part: isinstance(part, str)):
         run: list = list(group)
         joined.append("".join(run) if shared else ("".join(a for a, _ in run), "".join(b for _, b in run)))
     return joined
+
+
+def marked_diff(before: str, after: str) -> str:
+    """The change as one text, with `[-old-]{+new+}` in each place where they differ."""
+    pieces = []
+    for part in word_diff(before, after):
+        if isinstance(part, str):
+            pieces.append(part)
+            continue
+        old, new = part
+        pieces += [old and f"[-{old}-]", new and f"{{+{new}+}}"]
+    return "".join(pieces)
 
 
 def _trim(before: str, after: str) -> list[str | tuple[str, str]]:

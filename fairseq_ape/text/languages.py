@@ -4,11 +4,32 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+CODE = r"[A-Za-z]{2,3}(?:[-_@.][\w@.-]*)?"  # A pattern.
+
+
+def subtags(code: str) -> list[str]:
+    """The language, then its script, region or variant, in lower case. A locale's charset is left out."""
+    return re.split("[-_@]", code.strip().lower().partition(".")[0])
+
+
+def language_name(code: str) -> str:
+    """The language's name in English, or else the code."""
+    from babel import Locale
+
+    return Locale("en").languages.get(subtags(code)[0], code)
+
+
+def shortest_code(code: str) -> str:
+    """`es` for `spa`."""
+    from babel.core import get_global
+
+    return get_global("language_aliases").get(code, code)
+
 
 @lru_cache(maxsize=1024)
 def same_language(one: str, other: str) -> bool:
     """`es` is the same as `es_ES` and as `es-MX`, but those two differ."""
-    (language, *details), (other_language, *other_details) = _subtags(one), _subtags(other)
+    (language, *details), (other_language, *other_details) = subtags(one), subtags(other)
     return language == other_language and ({*details} <= {*other_details} or {*other_details} <= {*details})
 
 
@@ -30,8 +51,4 @@ def name_pair(langs: tuple[str | None, str | None]) -> str:
 
 def _candidates(codes: Sequence[str], want: str) -> list[int]:
     matching = (index for index, code in enumerate(codes) if same_language(code, want))
-    return sorted(matching, key=lambda index: _subtags(codes[index]) != _subtags(want))
-
-
-def _subtags(code: str) -> list[str]:
-    return re.split("[-_@]", code.strip().lower().partition(".")[0])
+    return sorted(matching, key=lambda index: subtags(codes[index]) != subtags(want))

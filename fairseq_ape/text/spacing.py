@@ -2,7 +2,7 @@
 
 import re
 
-from rapidfuzz.distance import Indel
+from fairseq_ape.text.diff import shared_words
 
 # A lone no-break space is not in here: it is typography that translators correct.
 _GAP = re.compile(r"(\s{2,}|[^\S\u00a0\u202f])")
@@ -19,8 +19,7 @@ def respace(edited: str, original: str) -> str:
     parts, new = _GAP.split(core), edited.split(" ")
     old, gaps = parts[::2], parts[1::2]
     if set(gaps) - {" "}:
-        blocks = Indel.opcodes(old, new).as_matching_blocks()
-        place = {block.a + offset: block.b + offset for block in blocks for offset in range(block.size)}
+        place = dict(shared_words(old, new))
         before = [""] + [" "] * (len(new) - 1)
         for left, gap in enumerate(gaps):
             # A gap stays in front of the word that followed it or, if that is gone, behind the one before.

@@ -8,6 +8,7 @@ import numpy as np
 
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.lexicon import Lexicon
+from fairseq_ape.memory.index.phrase_table import Phrase, Window, mine
 from fairseq_ape.memory.index.suffix_array import SuffixArray, sort_suffixes
 from fairseq_ape.memory.index.tokens import fold, is_code, is_prose
 from fairseq_ape.memory.index.word_ids import BOUNDARY
@@ -62,6 +63,11 @@ class Statistics:
     @cached_property
     def is_function_word(self) -> np.ndarray:
         return np.isin(self.corpus.vocabulary.folds, self.corpus.vocabulary.ids(self.function_words))
+
+    def phrases(self, words: list[str]) -> dict[Window, list[Phrase]]:
+        """The translations of every window of a source that the memory holds."""
+        folded = self.corpus.vocabulary.ids(map(fold, words))
+        return mine(self.corpus, self.sources, self.is_function_word, words, folded)
 
     def is_unknown(self, word: str) -> bool:
         """Whether a source word needs translating, and the memory has never seen it."""

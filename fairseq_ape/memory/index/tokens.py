@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import regex
 
+from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
 from fairseq_ape.text.syntax import EMAIL, ENTITY, MARKUP, URL
 
 MAX_WORDS = 1000
@@ -11,9 +12,6 @@ MAX_WORDS = 1000
 NUMBER_CLASS = " number"
 MARKUP_CLASS = " markup"
 
-# Scripts that are written without spaces are matched character by character.
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]\p{M}*")
-_LETTERS = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+"
 _WORD = regex.compile(
     "|".join(
         (
@@ -23,7 +21,7 @@ _WORD = regex.compile(
             EMAIL,
             ENTITY,
             r"(?:[a-z]\.){1,4}(?= \S)|(?<= )'s(?= |$)",  # e.g. a list's "a.", and a clitic already split off
-            rf"[~&]?{_LETTERS}(?:(?:[-./'’~&]|(?<=\d)[,:](?=\d)){_LETTERS})*",
+            rf"[~&]?{SPACED_WORD}(?:(?:[-./'’~&]|(?<=\d)[,:](?=\d)){SPACED_WORD})*",
             UNSPACED.pattern,
             r"\S",
         )

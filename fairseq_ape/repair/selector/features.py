@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from fairseq_ape.memory.index.phrase_table import mine
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import fold, has_access_key, is_capitalised, is_literal
+from fairseq_ape.memory.index.tokens import has_access_key, is_capitalised, is_literal
 from fairseq_ape.repair.candidates import Draft
 from fairseq_ape.repair.patches import Fills, Proposal, propose
 from fairseq_ape.repair.query import REPAIRED, Query
@@ -35,8 +34,7 @@ class Case:
     def __init__(self, statistics: Statistics, query: Query) -> None:
         corpus = statistics.corpus
         self.statistics, self.query, self.matches = statistics, query, query.neighbours[:REPAIRED]
-        folded = corpus.vocabulary.ids(map(fold, query.words))
-        phrases = mine(corpus, statistics.sources, statistics.is_function_word, query.words, folded)
+        phrases = statistics.phrases(query.words)
         fills = Fills(query, phrases)
         self.proposals: list[list[Proposal]] = []
         self._claims = []
