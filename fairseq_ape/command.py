@@ -12,7 +12,7 @@ import threading
 import warnings
 from collections.abc import Callable, Sequence
 
-from fairseq_ape.errors import InputError
+from fairseq_ape.errors import InputError, explain
 from fairseq_ape.text.languages import CODE
 
 
@@ -73,9 +73,7 @@ def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) 
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (InputError, OSError) as error:
-        filename = getattr(error, "filename", None)
-        cause = f"{filename}: {error.strerror}" if isinstance(error, OSError) and filename else error
-        print(f"{parser.prog}: error: {cause}", file=sys.stderr)
+        print(f"{parser.prog}: error: {explain(error)}", file=sys.stderr)
         return 2
     except MemoryError:
         print(f"{parser.prog}: error: out of memory. Split the input", file=sys.stderr)

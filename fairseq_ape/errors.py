@@ -8,6 +8,13 @@ class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause; commands exit with status 2."""
 
 
+def explain(error: Exception) -> str:
+    """An error as one message for the user."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import a module that only an optional extra installs."""
     try:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +23,28 @@ def pytest_collection_modifyitems(items):
         folder = item.path.parent
         shared = folder != ROOT / "tests" and (folder / "conftest.py").exists()
         item.add_marker(pytest.mark.xdist_group(folder.name if shared else f"{folder.name}.{item.path.stem}"))
+
+
+DEBIAN_PACKAGES = {"apertium": "apertium-eng-spa", "chromium": "chromium", "msgfmt": "gettext"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "needs(program): skip the test where a program is missing, but not in CI"
+    )
+
+
+def pytest_runtest_setup(item):
+    for program in (program for mark in item.iter_markers("needs") for program in mark.args):
+        if not shutil.which(program):
+            stop = pytest.fail if os.environ.get("FAIRSEQ_APE_SKIP_NOTHING") else pytest.skip
+            stop(f"{program} is missing. On Debian or Ubuntu: apt-get install {DEBIAN_PACKAGES[program]}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Engines' answers are kept on disk, and those of an earlier run must not stand in for this one's."""
+    os.environ["FAIRSEQ_APE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""The one path from a source to its translation: segment, mask, find candidates, check, choose, unmask."""
