@@ -10,6 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from fairseq_ape.text.findings import Finding
+from fairseq_ape.text.scanner import scan as scan
+
 # Attributes need their `=`, or "a <b and c> d" would hold a tag.
 TAG = r"</?[A-Za-z][\w:.-]{0,63}(?:\s[^<>=]*=[^<>]*|\s?/?)>"
 
@@ -73,7 +76,13 @@ def survives(source: str, before: str, after: str) -> bool:
     )
 
 
-def same_markup(source: str, translation: str) -> bool:
+def syntax_findings(source: str, translation: str, dialect: str | None = None) -> list[Finding]:
+    if same_markup(source, translation, dialect):
+        return []
+    return [Finding("syntax", "The tags or placeholders differ from the source's.")]
+
+
+def same_markup(source: str, translation: str, dialect: str | None = None) -> bool:
     """Whether a translation has the source's tags and placeholders and no others, in an order that works."""
     wanted, has = _spans(source), _spans(translation)
     return _contract(wanted.markup, wanted.arguments) == _contract(has.markup, has.arguments) and (
