@@ -16,11 +16,13 @@ from fairseq_ape.rerank.ngram import NgramModel
 from fairseq_ape.search.batches import in_batches
 from fairseq_ape.text.spacing import plain
 
-# A hypothesis further behind the networks' best, in nats, hardly ever wins. Scorers can overturn more.
-NEAR = 3.0
-WITHIN_REACH = 5.0
+# In nats. A hypothesis further behind the networks' best hardly ever wins. Scorers can overturn more.
+MAX_LAG = 3.0
+MAX_LAG_WITH_SCORERS = 5.0
 FINALISTS = 4  # Of the networks' hypotheses. Scorers are far dearer than networks.
-BONUS = 0.5  # For each token, where candidates are compared before the tuned weights choose.
+TOKEN_BONUS = 0.5  # Where candidates are compared before the tuned weights choose.
+MIN_FOREIGN_WORDS = 4
+MAX_FOREIGN_KNOWN_SHARE = 0.25
 
 
 def propose(model: Model, segments: Sequence[EncodedSegment]) -> list[list[Hypothesis]]:
@@ -29,10 +31,7 @@ def propose(model: Model, segments: Sequence[EncodedSegment]) -> list[list[Hypot
     found = in_batches(partial(_propose, model), native, list(map(len, native)), model.beam)
     pools = dict(zip(native, found, strict=True))
     return [
-        [Hypothesis(text, features, _merit(features)) for text, features in pools[segment].items()]
-        if segment in pools
-        else [Hypothesis(segment.mt, {}, 0.0)]
-        for segment in segments
+        _as_hypotheses(pools[each]) if each in pools else [Hypothesis(each.mt, {}, 0.0)] for each in segments
     ]
 
 
@@ -44,12 +43,12 @@ def tabulate(
 
 def _propose(model: Model, segments: Sequence[EncodedSegment]) -> list[Pool]:
     decoder = BatchDecoder(model, segments)
-    return _with_scorers(model, decoder) if model.scorers else decoder.search(NEAR)
+    return _with_scorers(model, decoder) if model.scorers else decoder.search(MAX_LAG)
 
 
 def _with_scorers(model: Model, decoder: BatchDecoder) -> list[Pool]:
     """The last scorer adds hypotheses of its own to the networks' best, and everyone scores them all."""
-    pools = decoder.search(WITHIN_REACH)
+    pools = decoder.search(MAX_LAG_WITH_SCORERS)
     unclear = [at for at, pool in enumerate(pools) if len(pool) > 1]  # In the others, the MT has no rival.
     inputs = [(plain(decoder.segments[at].source), plain(decoder.segments[at].mt)) for at in unclear]
     encoded = [[scorer.read(*pair) for pair in inputs] for scorer in model.scorers]
@@ -57,7 +56,8 @@ def _with_scorers(model: Model, decoder: BatchDecoder) -> list[Pool]:
     for at, texts in zip(unclear, write(model.scorers[-1], inputs, encoded[-1]), strict=True):
         written[at] = [tuple(model.vocabulary.encode(text)) for text in texts]
     for at, own in enumerate(decoder.judge(written)):
-        pools[at] = own | dict(sorted(pools[at].items(), key=lambda entry: -_merit(entry[1]))[:FINALISTS])
+        ranked = sorted(pools[at].items(), key=lambda entry: -_merit(entry[1]))
+        pools[at] = own | dict(ranked[:FINALISTS])
     for number, scorer in enumerate(model.scorers):
         for at, states in zip(unclear, encoded[number], strict=True):
             scores = scorer.score(states, list(map(plain, pools[at])))
@@ -66,14 +66,24 @@ def _with_scorers(model: Model, decoder: BatchDecoder) -> list[Pool]:
     return pools
 
 
+def _as_hypotheses(pool: Pool) -> list[Hypothesis]:
+    return [Hypothesis(text, features, _merit(features)) for text, features in pool.items()]
+
+
 def _merit(features: dict[str, float]) -> float:
-    """Networks and scorers have an equal say."""
-    kinds = ([x for name, x in features.items() if name.startswith(kind)] for kind in ("model", "scorer"))
-    return fmean([fmean(scores) for scores in kinds if scores]) + BONUS * features["length"]
+    """A score for use before tuning, in which networks and scorers have an equal say."""
+    means = []
+    for kind in ("model", "scorer"):
+        if scores := [score for name, score in features.items() if name.startswith(kind)]:
+            means.append(fmean(scores))
+    return fmean(means) + TOKEN_BONUS * features["length"]
 
 
 def is_foreign(model: Model, mt: str) -> bool:
     """Whether the MT seems to be in another language, of which validation can have said nothing."""
     known = cast(NgramModel, model.language_model.model)
     words = [word for word in tokenize([mt], known.tokenizer)[0].split() if word.isalpha()]
-    return len(words) >= 4 and 4 * sum(word in known.ids for word in words) <= len(words)
+    if len(words) < MIN_FOREIGN_WORDS:
+        return False
+    known_share = fmean(word in known.ids for word in words)
+    return known_share <= MAX_FOREIGN_KNOWN_SHARE

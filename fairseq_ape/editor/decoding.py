@@ -19,13 +19,14 @@ Pool = dict[str, dict[str, float]]  # A segment's candidates, the MT first, with
 
 class BatchDecoder:
     def __init__(self, model: Model, segments: Sequence[EncodedSegment]) -> None:
-        self.model, self.segments = model, segments
+        self.model = model
+        self.segments = segments
         ways = sorted({member.right_to_left for member in model.members})
         self.directions = [_Direction(model, way, segments) for way in ways]
 
-    def search(self, near: float) -> list[Pool]:
-        """The hypotheses that are at most `near` nats behind their search's best."""
-        found = [direction.search(self.model.beam, near) for direction in self.directions]
+    def search(self, max_lag: float) -> list[Pool]:
+        """The hypotheses that are at most `max_lag` nats behind their search's best."""
+        found = [direction.search(self.model.beam, max_lag) for direction in self.directions]
         return self.judge([chain(*lists) for lists in zip(*found, strict=True)])
 
     def judge(self, candidates: Sequence[Iterable[Output]]) -> list[Pool]:
@@ -51,26 +52,29 @@ class _Direction:
 
     def __init__(self, model: Model, right_to_left: bool, segments: Sequence[EncodedSegment]) -> None:
         numbers = [at for at, member in enumerate(model.members) if member.right_to_left == right_to_left]
-        self.names, self.order = [f"model{at}" for at in numbers], -1 if right_to_left else 1
+        self.names = [f"model{at}" for at in numbers]
+        self.order = -1 if right_to_left else 1  # The step of a slice.
         self.rows = [
             join(each.source_tokens[:: self.order], each.mt_tokens[:: self.order]) for each in segments
         ]
         self.ensemble = Ensemble.reading([model.members[at].network for at in numbers], pad(self.rows))
         self.scores: list[dict[Output, list[float]]] = [{} for _ in segments]
 
-    def search(self, beam: int, near: float) -> list[list[Output]]:
-        weights, found = [1 / len(self.names)] * len(self.names), []
-        search = BeamSearch(weights, beam, length_penalty=0, margin=near + SLACK)
-        for scores, hypotheses in zip(
-            self.scores, search(self.ensemble, list(map(len, self.rows))), strict=True
-        ):
+    def search(self, beam: int, max_lag: float) -> list[list[Output]]:
+        weights = [1 / len(self.names)] * len(self.names)
+        search = BeamSearch(weights, beam, length_penalty=0, margin=max_lag + SLACK)
+        beams = search(self.ensemble, list(map(len, self.rows)))
+        found = []
+        for scores, hypotheses in zip(self.scores, beams, strict=True):
             for each in hypotheses:
-                scores[tuple(each.tokens[:-1][:: self.order].tolist())] = each.scores().tolist()
-            floor = max(map(fmean, scores.values()), default=0) - near
+                without_eos = each.tokens[:-1]
+                scores[tuple(without_eos[:: self.order].tolist())] = each.scores().tolist()
+            floor = max(map(fmean, scores.values()), default=0) - max_lag
             found.append([output for output in scores if fmean(scores[output]) >= floor])
         return found
 
     def score(self, wanted: Sequence[Iterable[Output]]) -> None:
+        """Score those of each segment's outputs that this direction has not found itself."""
         missing = [(at, each) for at, row in enumerate(wanted) for each in row if each not in self.scores[at]]
         if missing:
             outputs = [(*output[:: self.order], EOS) for _, output in missing]

@@ -122,7 +122,8 @@ class Model:
                 raise InputError(f"{folder / name}: missing or damaged. Copy the whole model folder again")
             return folder / name
 
-        vocabulary, members = Vocabulary(checked(VOCABULARY_FILE).read_bytes()), []
+        vocabulary = Vocabulary(checked(VOCABULARY_FILE).read_bytes())
+        members = []
         for number, entry in enumerate(manifest["members"]):
             network = build_network(entry["architecture"], entry["settings"], vocabulary)
             network.load_state_dict(safetensors.torch.load_file(checked(f"network{number}.safetensors")))

@@ -15,7 +15,7 @@ from fairseq_ape.nn.stored import stamp
 from fairseq_ape.nn.vocabulary import Vocabulary
 from fairseq_ape.plugin.dataset import TripletDataset
 
-RATE = 3e-3
+LEARNING_RATE = 3e-3
 # More passes over the same triplets only overfit, whatever time is left.
 MAX_PASSES = 40
 MIN_UPDATES = 400
@@ -53,7 +53,8 @@ def plan_network(data: Path, oversample: int, seconds: float, seed: int, start: 
         . --save-dir . --task ape --arch ape_edit --criterion ape_edit --seed {seed}
         --train-subset {mixture} --max-tokens {batch} --required-batch-size-multiple 1
         --max-length {MAX_LENGTH} --skip-invalid-size-inputs-valid-test --vary-errors 0.6
-        --optimizer fused_adamw --adam-betas (0.9,0.98) --weight-decay 0.01 --clip-norm 1 --lr {RATE}
+        --optimizer fused_adamw --adam-betas (0.9,0.98) --weight-decay 0.01 --clip-norm 1
+        --lr {LEARNING_RATE}
         --no-epoch-checkpoints --save-interval-updates 1000 --keep-interval-updates 1
         --distributed-world-size 1 --num-workers 0 --data-buffer-size 0
         --log-format json --log-interval 10
@@ -61,8 +62,9 @@ def plan_network(data: Path, oversample: int, seconds: float, seed: int, start: 
     if math.isinf(seconds):
         updates = math.inf
         arguments += f"""
-            --lr-scheduler reduce_lr_on_plateau --warmup-updates 100 --warmup-init-lr {RATE / 20}
-            --lr-shrink 0.5 --lr-patience 1 --lr-threshold 0.002 --stop-min-lr {RATE / 50} --patience 5
+            --lr-scheduler reduce_lr_on_plateau --warmup-updates 100 --warmup-init-lr {LEARNING_RATE / 20}
+            --lr-shrink 0.5 --lr-patience 1 --lr-threshold 0.002 --stop-min-lr {LEARNING_RATE / 50}
+            --patience 5
             """
     else:
         updates = max(MIN_UPDATES, MAX_PASSES * tokens // batch)
@@ -75,8 +77,9 @@ def plan_network(data: Path, oversample: int, seconds: float, seed: int, start: 
 
 
 def mend_checkpoints(data: Path) -> None:
-    """fairseq writes one of the two safely and then copies it to the other, which a kill can cut short."""
-    last, best = data / "checkpoint_last.pt", data / BEST
+    """Restore a truncated best or last checkpoint from the other. fairseq's copy is not atomic."""
+    last = data / "checkpoint_last.pt"
+    best = data / BEST
     for checkpoint, twin in ((last, best), (best, last)):
         if zipfile.is_zipfile(twin) and not zipfile.is_zipfile(checkpoint):
             shutil.copyfile(twin, checkpoint)

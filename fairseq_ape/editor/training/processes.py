@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 _STATISTICS = re.compile(r"(?:train_inner|valid)\W+(\{.*\})$")
 _LOG_SECONDS = 30  # Between lines of progress, where there is no terminal to redraw.
-_TUNING = {
+_ENVIRONMENT = {
     # oneDNN keeps a kernel for every shape of batch: 800 MB, if left to its default.
     "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "256",
     "LRU_CACHE_CAPACITY": "256",
@@ -37,11 +37,13 @@ class Trainer:
     """One process. Its data folder also holds its checkpoints, from which it resumes."""
 
     def __init__(self, folder: Path, plan: Plan, threads: int) -> None:
-        self.folder, self.plan, self.statistics = folder, plan, dict[str, str]()
+        self.folder = folder
+        self.plan = plan
+        self.statistics: dict[str, str] = {}
         self.process = subprocess.Popen(
             [sys.executable, "-m", plan.module, *plan.arguments],
             cwd=folder,
-            env=_TUNING
+            env=_ENVIRONMENT
             | dict(os.environ, OMP_NUM_THREADS=str(threads), LOGLEVEL="INFO", PYTHONUNBUFFERED="1"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 MIN_TRAIN = 30
 MIN_VALID = 10
 MAX_VALID = 2000
+MAX_SET_ASIDE = 1000
 MAX_CHARACTERS = 2000
 
 
@@ -35,8 +36,9 @@ def usable(triplets: Iterable[Triplet]) -> Iterator[Triplet]:
 
 
 def digest(triplet: Triplet) -> int:
-    """Names a segment without giving away its text."""
-    return int.from_bytes(hashlib.sha256(f"{triplet.src}\n{triplet.mt}".encode()).digest()[:8], "little")
+    """Name a segment without giving away its text."""
+    checksum = hashlib.sha256(f"{triplet.src}\n{triplet.mt}".encode())
+    return int.from_bytes(checksum.digest()[:8], "little")
 
 
 def divide(
@@ -48,31 +50,42 @@ def divide(
     """
     everything = list(usable(triplets))
     if valid is not None:
-        held = list(dict.fromkeys(usable(valid)))
-        if len(held) < MIN_VALID:
-            raise InputError(
-                f"validation needs at least {MIN_VALID} different triplets, and there are {len(held)}"
-            )
-        held = [triplet for triplet in held if digest(triplet) not in learnt]
-        held = held if len(held) <= MAX_VALID else random.Random(0).sample(held, MAX_VALID)
+        held = _choose_from_given(valid, learnt)
         train = _without(everything, held)
         if len(held) >= MIN_VALID and len(train) >= max(MIN_TRAIN, len(everything) // 2):
             return train, held
+    held = _set_aside(everything, learnt)
+    reason = "" if valid is None else ", because the validation data repeats the training data"
+    log.info("Set %d triplets aside for validation%s", len(held), reason)
+    return _without(everything, held), held
+
+
+def _choose_from_given(valid: Iterable[Triplet], learnt: Container[int]) -> list[Triplet]:
+    different = list(dict.fromkeys(usable(valid)))
+    if len(different) < MIN_VALID:
+        raise InputError(
+            f"validation needs at least {MIN_VALID} different triplets, and there are {len(different)}"
+        )
+    new = [triplet for triplet in different if digest(triplet) not in learnt]
+    return new if len(new) <= MAX_VALID else random.Random(0).sample(new, MAX_VALID)
+
+
+def _set_aside(everything: list[Triplet], learnt: Container[int]) -> list[Triplet]:
+    """An eighth of the different triplets, but at most half of those that are new to the model."""
     different = list({(triplet.src, triplet.mt): triplet for triplet in everything}.values())
     if len(different) < MIN_TRAIN + MIN_VALID:
         raise InputError(
             f"training needs at least {MIN_TRAIN + MIN_VALID} different triplets, "
             f"and there are {len(different)}. Expect gains from a few thousand"
         )
-    if len(new := [triplet for triplet in different if digest(triplet) not in learnt]) < MIN_VALID:
+    new = [triplet for triplet in different if digest(triplet) not in learnt]
+    if len(new) < MIN_VALID:
         raise InputError(
             f"validation needs at least {MIN_VALID} triplets that the model to start from has not learnt, "
             f"and there are {len(new)}. Give others with --valid"
         )
-    held = random.Random(0).sample(new, max(MIN_VALID, min(1000, len(different) // 8, len(new) // 2)))
-    reason = "" if valid is None else ", because the validation data repeats the training data"
-    log.info("Set %d triplets aside for validation%s", len(held), reason)
-    return _without(everything, held), held
+    size = min(MAX_SET_ASIDE, len(different) // 8, len(new) // 2)
+    return random.Random(0).sample(new, max(MIN_VALID, size))
 
 
 def _without(triplets: list[Triplet], held: list[Triplet]) -> list[Triplet]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fairseq_ape.chunks import chunks
 from fairseq_ape.data.prepare import learn_vocabulary, write_data
 from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
@@ -44,6 +45,9 @@ BEAM = 6
 DIRECTIONS = {"forward": False, "backward": True}  # Each network's name, and whether it reads right to left.
 NGRAM_TRIPLETS = 300_000  # At most. The n-gram models are estimated in memory.
 SCORERS_SHARE = 0.75  # Of the time for training. Beside them, better networks gain little.
+TUNING_CHUNK = 150  # Validation segments to decode between two looks at the clock.
+
+Example = tuple[EncodedSegment, str]  # A validation segment and its post-edit.
 
 
 @dataclass(frozen=True)
@@ -100,24 +104,25 @@ def _train(
     start_up: float,
 ) -> Model:
     vocabulary = Vocabulary.load(work / "forward")
-    drafts = [
-        (draft, triplet.pe)
+    examples = [
+        (segment, triplet.pe)
         for triplet in held
-        if (draft := EncodedSegment.of(vocabulary, triplet.src, triplet.mt))
+        if (segment := EncodedSegment.of(vocabulary, triplet.src, triplet.mt))
     ]
-    if len(drafts) < MIN_VALID:
+    if len(examples) < MIN_VALID:
         raise InputError("the validation segments are too long to edit. Split them into sentences")
 
     # Tuning takes its time from the budget first. It makes do with fewer segments on a slow machine.
     scoring = sorted(work.glob("scorer*"))
     scorer_bytes = sum(file.stat().st_size for file in work.glob(f"scorer*/{START}/*.safetensors"))
-    wanted = (0.04 + scorer_bytes / 1.5e9) * len(drafts)  # On one core, with room for a busy machine.
+    wanted = (0.04 + scorer_bytes / 1.5e9) * len(examples)  # On one core, with room for a busy machine.
     tuning = 4 + scorer_bytes / 3e7 + min(0.15 * (options.deadline - options.started), wanted)
     seconds = max(2, options.deadline - tuning - start_up * (3 if scoring else 1) - time.monotonic())
     plans = {}
     for number, name in enumerate(DIRECTIONS):
         mend_checkpoints(work / name)
-        share, member = 1 - SCORERS_SHARE * bool(scoring), start.members[number] if start else None
+        share = 1 - SCORERS_SHARE if scoring else 1
+        member = start.members[number] if start else None
         plans[work / name] = plan_network(
             work / name, options.oversample, share * seconds, options.seed, member
         )
@@ -127,7 +132,7 @@ def _train(
         post_edits = [triplet.pe for triplet in some]
         language_model = LanguageModel.estimate(post_edits)
         operation_model = OperationModel.estimate([triplet.mt for triplet in some], post_edits)
-        _warm_up(Model(vocabulary, [], language_model, operation_model, 2), drafts[:MIN_VALID])
+        _warm_up(Model(vocabulary, [], language_model, operation_model, 2), examples[:MIN_VALID])
     if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
         log.info("Fine-tuning the pretrained model")
         plans = {folder: plan_scorer(folder, SCORERS_SHARE * seconds, options.seed) for folder in waiting}
@@ -142,9 +147,11 @@ def _train(
     scorers = [Scorer.load(folder / TUNED) for folder in scoring]
     model = Model(vocabulary, members, language_model, operation_model, BEAM, scorers).to(best_device())
     lists: list[list[Hypothesis]] = []
-    while len(lists) < len(drafts) and (not lists or time.monotonic() < options.deadline - 3 - 0.1 * tuning):
-        lists += propose(model, [draft for draft, _ in drafts[len(lists) : len(lists) + 150]])
-    return _tune(model, drafts[: len(lists)], lists)
+    for chunk in chunks(examples, TUNING_CHUNK):
+        lists += propose(model, [segment for segment, _ in chunk])
+        if time.monotonic() >= options.deadline - 3 - 0.1 * tuning:
+            break
+    return _tune(model, examples[: len(lists)], lists)
 
 
 def _prepare(
@@ -169,17 +176,15 @@ def _prepare(
         write_start(data, member, vocabulary)
 
 
-def _warm_up(model: Model, drafts: Sequence[tuple[EncodedSegment, str]]) -> None:
+def _warm_up(model: Model, examples: Sequence[Example]) -> None:
     """Tune an untrained network, so that numba compiles its loops now and not against the deadline."""
     network = build_network("ape_edit", {"embed_dim": 8, "hidden_dim": 8}, model.vocabulary).eval()
     model = dataclasses.replace(model, members=[Member("ape_edit", network, way) for way in (False, True)])
-    _tune(model, drafts, propose(model, [draft for draft, _ in drafts]))
+    _tune(model, examples, propose(model, [segment for segment, _ in examples]))
 
 
-def _tune(
-    model: Model, drafts: Sequence[tuple[EncodedSegment, str]], lists: Sequence[Sequence[Hypothesis]]
-) -> Model:
-    segments, post_edits = zip(*drafts, strict=True)
+def _tune(model: Model, examples: Sequence[Example], lists: Sequence[Sequence[Hypothesis]]) -> Model:
+    segments, post_edits = zip(*examples, strict=True)
     return tune(model, tabulate(model, segments, lists), post_edits)
 
 
