@@ -10,12 +10,13 @@ from fairseq_ape.memory.index.tokens import is_code
 from fairseq_ape.repair.patches import Proposal, carried
 from fairseq_ape.repair.query import Query, Words
 from fairseq_ape.text.diff import Gap
-from fairseq_ape.text.syntax import TAG, survives
+from fairseq_ape.text.syntax import survives
+from fairseq_ape.text.syntax_rules import TAG
 
 # The predicted saving, in word edits, that a patch must pass.
-USUAL_SAVING = 0.1
-HIGH_SAVING = 0.7
-LOWEST_SAVING = -0.3
+MIN_SAVING = 0.1
+MIN_CAUTIOUS_SAVING = 0.7
+MIN_EAGER_SAVING = -0.3
 _TAG = re.compile(TAG)
 
 
@@ -94,16 +95,16 @@ def rivals(query: Query, proposals: Sequence[list[Proposal]], savings: Sequence[
     """The draft by rule, then the distinct drafts that each match's best patches make."""
     drafts = [by_rule(query)]
     for rank, (patches, saved) in enumerate(zip(proposals, savings, strict=True)):
-        order = np.argsort(-saved, kind="stable")[: np.count_nonzero(saved > LOWEST_SAVING)].tolist()
+        order = np.argsort(-saved, kind="stable")[: np.count_nonzero(saved > MIN_EAGER_SAVING)].tolist()
         ranked = [(patches[n], float(saved[n])) for n in order if patches[n].words or patches[n].end]
         settled = [patch.first for patch in patches if patch.origin == "settled"]
         variants = [
             _greedy(query, rank, ranked, least, settled)
-            for least in (USUAL_SAVING, HIGH_SAVING, LOWEST_SAVING)
+            for least in (MIN_SAVING, MIN_CAUTIOUS_SAVING, MIN_EAGER_SAVING)
         ]
         for patch in variants[0].patches[:3]:
             variants.append(
-                _greedy(query, rank, [pair for pair in ranked if pair[0] is not patch], USUAL_SAVING, settled)
+                _greedy(query, rank, [pair for pair in ranked if pair[0] is not patch], MIN_SAVING, settled)
             )
         drafts += [
             draft for n, draft in enumerate(variants) if all(draft.words != d.words for d in variants[:n])

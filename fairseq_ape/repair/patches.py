@@ -34,7 +34,7 @@ CLAIMS = (
 )
 _AT = {name: column for column, name in enumerate(CLAIMS)}
 MAX_FILL = 24
-SETTLED = 0.3  # The chance at which the stored words count as a translation of the new ones too.
+MIN_SETTLED_CHANCE = 0.3  # The chance at which the stored words count as a translation of the new ones too.
 Claims = list[tuple[int, float]]
 
 
@@ -161,7 +161,7 @@ def propose(
             idle
             and gap.old_size
             and gap.new_size
-            and max(idle[_AT["chance"]], idle[_AT["engine"]]) >= SETTLED
+            and max(idle[_AT["chance"]], idle[_AT["engine"]]) >= MIN_SETTLED_CHANCE
         ):
             proposals[list(found).index((0, 0, (), number, number))].origin = "settled"
     return proposals, np.array(list(found.values()), np.float32)

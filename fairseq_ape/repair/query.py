@@ -18,6 +18,7 @@ MAX_GAPS = 24  # Any later gaps of one match are mended by rule or not at all, w
 MAX_ENGINE_WORDS = 12
 
 Words = tuple[str, ...]
+Edit = tuple[int, int, Words]  # The start and the end of some words, and the words to put there.
 
 
 class Entries(Protocol):

@@ -10,7 +10,7 @@ from fairseq_ape.repair.candidates import Draft, by_rule, keep_undamaged
 from fairseq_ape.repair.query import Entries, Query, consult
 from fairseq_ape.repair.render import render
 from fairseq_ape.repair.result import Repair
-from fairseq_ape.repair.selector.features import Case
+from fairseq_ape.repair.selector.case import Case
 from fairseq_ape.repair.selector.model import Selector
 
 MAX_LISTED = 50

@@ -2,6 +2,8 @@
 
 from dataclasses import asdict, dataclass
 
+from fairseq_ape.text.findings import Finding
+
 
 @dataclass(frozen=True, slots=True)
 class Match:
@@ -49,6 +51,7 @@ class Repair:
     unrepaired: tuple[Mismatch, ...] = ()
     confidence: float = 0.0
     candidates: tuple[str, ...] = ()  # Every repaired target, under the paper's method.
+    warnings: tuple[Finding, ...] = ()  # From the pipeline's checks.
 
     def to_json(self) -> dict:
         fields = {

@@ -9,8 +9,10 @@ from rapidfuzz.distance import Levenshtein
 from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.repair.query import Entries, Query, Words, consult
-from fairseq_ape.repair.selector.features import Case
+from fairseq_ape.repair.query import Edit, Entries, Query, consult
+from fairseq_ape.repair.selector.case import Case
+from fairseq_ape.repair.selector.patch_features import patch_features
+from fairseq_ape.repair.selector.table import Table
 
 THRESHOLD = 50.0
 MAX_QUERIES = 8000
@@ -25,7 +27,7 @@ WITHOUT_ENGINE = 4  # One query in this many does without the engine, as a later
 class RepairExample:
     case: Case
     reference: list[str]
-    features: list[np.ndarray]  # For each match, a row for each patch.
+    features: list[Table]  # For each match, a row for each patch.
     savings: np.ndarray  # For each of those patches, in word edits.
 
     def edits(self, words: list[str]) -> int:
@@ -49,7 +51,7 @@ def make_examples(
                     return
 
 
-def saved_by(words: list[str], edits: Iterable[tuple[int, int, Words]], reference: list[str]) -> list[int]:
+def saved_by(words: list[str], edits: Iterable[Edit], reference: list[str]) -> list[int]:
     """How much nearer to the reference each (start, end, replacement) brings the words."""
     before = Levenshtein.distance(words, reference)
     return [before - Levenshtein.distance([*words[:a], *new, *words[b:]], reference) for a, b, new in edits]
@@ -79,7 +81,7 @@ def _queries(
 
 
 def _example(case: Case, reference: list[str]) -> RepairExample:
-    features = [table.astype(np.float16) for table in case.patch_features()]
+    features = [Table(table.names, table.rows.astype(np.float16)) for table in patch_features(case)]
     saved = []
     for match, proposals in zip(case.matches, case.proposals, strict=True):
         saved += saved_by(match.target, ((p.start, p.end, p.words) for p in proposals), reference)

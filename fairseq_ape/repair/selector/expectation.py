@@ -17,9 +17,10 @@ from fairseq_ape.memory.index.tokens import (
     stem,
 )
 from fairseq_ape.memory.index.word_ids import BOUNDARY, MARKUP, NUMBER
-from fairseq_ape.repair.query import Query, Words
+from fairseq_ape.repair.query import Edit, Query, Words
 from fairseq_ape.repair.selector.ngram_votes import SUPPORT
-from fairseq_ape.repair.selector.span_features import Tables, profile_patches
+from fairseq_ape.repair.selector.span_features import PROFILE, Lookups, profile_patches
+from fairseq_ape.repair.selector.table import Table
 
 _BRACKETS = dict.fromkeys(("(", "[", "«", "%<"), 1) | dict.fromkeys((")", "]", "»", "%>"), -1)
 _NONE = [0.0] * len(SUPPORT)
@@ -64,24 +65,25 @@ class Expectation:
                 [(0, 0, 0), *map(_looks, names[1:])],
             ]
         )
-        self._tables = Tables(folded, endings, word_features, *self._bigrams(support), translates, literals)
+        self._lookups = Lookups(folded, endings, word_features, *self._bigrams(support), translates, literals)
 
-    def profile(self, target: Sequence[str], patches: Sequence[tuple[int, int, Words]]) -> np.ndarray:
+    def profile(self, target: Sequence[str], patches: Sequence[Edit]) -> Table:
         """For each (start, end, words), the PROFILE of those words in that place of the target."""
         numbers = self._numbers
         ends = accumulate(len(words) for _, _, words in patches)
         spans = [(a, b, end - len(words), end) for (a, b, words), end in zip(patches, ends, strict=True)]
         fills = np.array([numbers[word] for _, _, words in patches for word in words], np.int64)
         ids = np.array([numbers[word] for word in target], np.int64)
-        return profile_patches(self._tables, *self._suffix_arrays, ids, np.array(spans), fills)
+        return Table(
+            PROFILE, profile_patches(self._lookups, *self._suffix_arrays, ids, np.array(spans), fills)
+        )
 
-    def before_and_after(
-        self, target: Sequence[str], patches: Sequence[tuple[int, int, Words]]
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def before_and_after(self, target: Sequence[str], patches: Sequence[Edit]) -> tuple[Table, Table]:
+        """For each patch, the profile of the words that it replaces, and that of its own."""
         spans: dict[tuple[int, int], int] = {}
         which = [spans.setdefault(patch[:2], len(spans)) for patch in patches]
         profiles = self.profile(target, [*patches, *((a, b, tuple(target[a:b])) for a, b in spans)])
-        return profiles[len(patches) :][which], profiles[: len(patches)]
+        return profiles.take(len(patches) + np.array(which)), profiles.take(np.arange(len(patches)))
 
     def _bigrams(self, support: dict[Words, list[float]]) -> tuple[np.ndarray, np.ndarray]:
         forms: dict[str, list[int]] = {}

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fairseq_ape.repair.candidates import Draft, rivals
+from fairseq_ape.repair.selector import format_1
 from fairseq_ape.repair.selector.agreement import touch_ups
-from fairseq_ape.repair.selector.features import Case
+from fairseq_ape.repair.selector.case import Case
+from fairseq_ape.repair.selector.draft_features import draft_features
+from fairseq_ape.repair.selector.patch_features import patch_features
+from fairseq_ape.repair.selector.table import Table, Trees
 
-if TYPE_CHECKING:
-    from lightgbm import Booster
-
-MARGIN = 0.1  # By how much a draft must outrank the repair by rule.
+MIN_LEAD_OVER_RULE = 0.1  # By how much a draft must outrank the repair by rule.
 
 
 @dataclass(frozen=True)
@@ -21,45 +21,46 @@ class Selector:
     """Gradient-boosted trees for each step: rate the patches, rank the drafts, touch up the winner."""
 
     knows_engine: bool  # Whether it was trained with an engine's patches.
-    draft_model: "Booster"
-    seam_model: "Booster"
-    accuracy_model: "Booster"
-    patch_models: list["Booster"]
+    draft_model: Trees
+    seam_model: Trees
+    accuracy_model: Trees
+    patch_models: list[Trees]
 
     def choose(self, case: Case) -> tuple[Draft, float]:
         """The best draft, and the share of its words that is expected to need no edit."""
-        drafts = rivals(case.query, case.proposals, savings(self.patch_models, case.patch_features()))
-        features = case.draft_features(drafts)
-        best = pick(predict(self.draft_model, features))
+        drafts = rivals(case.query, case.proposals, predict_savings(self.patch_models, patch_features(case)))
+        features = draft_features(case, drafts)
+        best = pick(self.draft_model.predict(features))
         draft = drafts[best]
         if options := touch_ups(case, draft):
-            draft = options.apply(predict(self.seam_model, options.features))
-        return draft, float(predict(self.accuracy_model, features[best : best + 1])[0].clip(0, 0.99))
+            draft = options.apply(self.seam_model.predict(options.features))
+        return draft, float(self.accuracy_model.predict(features.take([best]))[0].clip(0, 0.99))
 
     def to_json(self) -> dict:
         models = self.draft_model, self.seam_model, self.accuracy_model, *self.patch_models
-        return {"knows_engine": self.knows_engine, "models": [model.model_to_string() for model in models]}
+        return {
+            "knows_engine": self.knows_engine,
+            "models": [model.booster.model_to_string() for model in models],
+            "columns": [list(model.columns) for model in models],
+        }
 
     @classmethod
     def from_json(cls, stored: dict) -> "Selector":
         from lightgbm import Booster
 
         draft_model, seam_model, accuracy_model, *patch_models = (
-            Booster(model_str=text) for text in stored["models"]
+            Trees(Booster(model_str=text), tuple(columns))
+            for text, columns in zip(stored["models"], stored.get("columns", format_1.COLUMNS), strict=True)
         )
         return cls(stored["knows_engine"], draft_model, seam_model, accuracy_model, patch_models)
 
 
-def savings(models: Sequence["Booster"], features: Sequence[np.ndarray]) -> list[np.ndarray]:
+def predict_savings(models: Sequence[Trees], features: Sequence[Table]) -> list[np.ndarray]:
     """The word edits that each patch of each match is expected to save."""
-    rows = np.concatenate(features, dtype=np.float32)
-    mean = np.mean([predict(model, rows) for model in models], axis=0)
-    return np.split(mean, np.cumsum([len(table) for table in features])[:-1])
+    table = Table.stacked(features)
+    mean = np.mean([model.predict(table) for model in models], axis=0)
+    return np.split(mean, np.cumsum([len(each) for each in features])[:-1])
 
 
 def pick(scores: np.ndarray) -> int:
-    return int(scores.argmax()) if scores.max() - scores[0] > MARGIN else 0
-
-
-def predict(model: "Booster", rows: np.ndarray) -> np.ndarray:
-    return np.asarray(model.predict(rows, num_threads=1))
+    return int(scores.argmax()) if scores.max() - scores[0] > MIN_LEAD_OVER_RULE else 0

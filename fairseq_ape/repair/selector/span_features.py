@@ -31,6 +31,13 @@ PROFILE = (
     *(f"ending_{name}" for name in _FLUENCY),
     *("surplus", "coverage", "missing_literals", "open_brackets", "least_support", "least_bigram_support"),
 )
+COMPARED = (
+    "log_probability",
+    "ending_log_probability",
+    "phrase",
+    "phrase_bigrams",
+    "coverage",
+)  # Among rivals.
 _SIZE = len(PROFILE)
 _WORD_COLUMNS = len(_WORD)
 _SUPPORTS = len(SUPPORT)
@@ -41,7 +48,7 @@ _BIGRAMS, _WORD_MODEL, _ENDING_MODEL = map(
 _SURPLUS, _COVERAGE, _MISSING, _OPEN, _LEAST, _LEAST_BIGRAM = range(PROFILE.index("surplus"), _SIZE)
 
 
-class Tables(NamedTuple):
+class Lookups(NamedTuple):
     """By the numbers that one query gives to its target words. The boundary is 0."""
 
     folded: np.ndarray
@@ -55,7 +62,7 @@ class Tables(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def profile_patches(
-    tables: Tables,
+    lookups: Lookups,
     words: SuffixArray,
     endings: SuffixArray,
     target: np.ndarray,
@@ -75,16 +82,16 @@ def profile_patches(
         room[size] = BOUNDARY
         sentence, profile, start, end = room[: size + 1], profiles[row], start + 1, start + 1 + high - low
         profile[0] = high - low
-        _add_support(tables, sentence, start, end, profile)
-        _add_fluency(tables.folded, words, sentence, start, end, profile[_WORD_MODEL:])
-        _add_fluency(tables.endings, endings, sentence, start, end, profile[_ENDING_MODEL:])
-        _add_coverage(tables, sentence, profile)
+        _add_support(lookups, sentence, start, end, profile)
+        _add_fluency(lookups.folded, words, sentence, start, end, profile[_WORD_MODEL:])
+        _add_fluency(lookups.endings, endings, sentence, start, end, profile[_ENDING_MODEL:])
+        _add_coverage(lookups, sentence, profile)
     return profiles
 
 
 @njit(cache=True)
-def _add_support(tables: Tables, sentence: np.ndarray, start: int, end: int, profile: np.ndarray) -> None:
-    features, bigrams, support = tables.word_features, tables.bigrams, tables.bigram_support
+def _add_support(lookups: Lookups, sentence: np.ndarray, start: int, end: int, profile: np.ndarray) -> None:
+    features, bigrams, support = lookups.word_features, lookups.bigrams, lookups.bigram_support
     profile[_LEAST] = profile[_LEAST_BIGRAM] = 2
     for word in sentence[start:end]:
         for column in range(_WORD_COLUMNS):
@@ -132,8 +139,8 @@ def _add_fluency(
 
 
 @njit(cache=True)
-def _add_coverage(tables: Tables, sentence: np.ndarray, profile: np.ndarray) -> None:
-    translates, features = tables.translates, tables.word_features
+def _add_coverage(lookups: Lookups, sentence: np.ndarray, profile: np.ndarray) -> None:
+    translates, features = lookups.translates, lookups.word_features
     covered, depth = np.zeros(translates.shape[1], np.float32), 0.0
     for word in sentence:
         depth += features[word, _BRACKET]
@@ -142,4 +149,4 @@ def _add_coverage(tables: Tables, sentence: np.ndarray, profile: np.ndarray) -> 
     profile[_OPEN] = abs(depth)
     for j in range(len(covered)):
         profile[_COVERAGE] += np.sqrt(covered[j])
-        profile[_MISSING] += tables.literals[j] and covered[j] < 1
+        profile[_MISSING] += lookups.literals[j] and covered[j] < 1

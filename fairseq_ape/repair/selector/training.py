@@ -11,9 +11,11 @@ from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.repair.candidates import Draft, rivals
 from fairseq_ape.repair.query import MAX_GAPS, Entries
-from fairseq_ape.repair.selector.agreement import FEATURES, touch_ups
+from fairseq_ape.repair.selector.agreement import touch_ups
+from fairseq_ape.repair.selector.draft_features import draft_features
 from fairseq_ape.repair.selector.examples import RepairExample, make_examples, saved_by
-from fairseq_ape.repair.selector.model import Selector, pick, predict, savings
+from fairseq_ape.repair.selector.model import Selector, pick, predict_savings
+from fairseq_ape.repair.selector.table import Table, Trees
 
 log = logging.getLogger(__name__)
 
@@ -49,16 +51,16 @@ def train(
     for number, example in enumerate(examples):
         case = example.case
         drafts.append(
-            rivals(case.query, case.proposals, savings([patch_models[number % 2]], example.features))
+            rivals(case.query, case.proposals, predict_savings([patch_models[number % 2]], example.features))
         )
-        features.append(case.draft_features(drafts[-1]))
+        features.append(draft_features(case, drafts[-1]))
         edits.append(np.array([example.edits(draft.words) for draft in drafts[-1]]))
         example.features.clear()
     before = np.array([example.edits(example.case.query.match.target) for example in examples])
     losses = [now + HARM * (now > old) for now, old in zip(edits, before, strict=True)]
 
     draft_models = [_fit_drafts(features[half::2], losses[half::2]) for half in (1, 0)]
-    picks = [pick(predict(draft_models[number % 2], table)) for number, table in enumerate(features)]
+    picks = [pick(draft_models[number % 2].predict(table)) for number, table in enumerate(features)]
     after = np.array([options[choice] for options, choice in zip(edits, picks, strict=True)])
     words = sum(len(example.reference) for example in examples) / 100
     log.info(
@@ -74,14 +76,14 @@ def train(
         for e, each in zip(examples, drafts, strict=True)
         for draft in each
     ]
-    accuracy_model = _fit(np.concatenate(features), 1 - np.concatenate(edits) / lengths, 60)
+    accuracy_model = _fit(Table.stacked(features), 1 - np.concatenate(edits) / lengths, 60)
     seam_model = _fit_seams(examples, [each[choice] for each, choice in zip(drafts, picks, strict=True)])
     return Selector(
         engine is not None, _fit_drafts(features, losses), seam_model, accuracy_model, patch_models
     )
 
 
-def _fit_patches(examples: Sequence[RepairExample]) -> lightgbm.Booster:
+def _fit_patches(examples: Sequence[RepairExample]) -> Trees:
     matches = [proposals for example in examples for proposals in example.case.proposals]
     gaps = np.array(
         [number * MAX_GAPS + patch.first for number, each in enumerate(matches) for patch in each]
@@ -91,9 +93,9 @@ def _fit_patches(examples: Sequence[RepairExample]) -> lightgbm.Booster:
     chances = np.where((saved > 0) | idle, 1, USELESS_KEPT)
     kept = np.flatnonzero(np.random.default_rng(0).random(len(saved)) < chances)
     kept = kept[np.argsort(gaps[kept], kind="stable")]
-    rows = np.concatenate([table for example in examples for table in example.features])[kept]
+    rows = Table.stacked([table for example in examples for table in example.features]).take(kept)
     objective = _saving_and_rank(saved[kept], gaps[kept], 1 / chances[kept])
-    return _fit(rows.astype(np.float32), saved[kept], 150, objective=objective, num_leaves=63)
+    return _fit(rows, saved[kept], 150, objective=objective, num_leaves=63)
 
 
 def _saving_and_rank(saved: np.ndarray, gaps: np.ndarray, weights: np.ndarray) -> Callable:
@@ -115,24 +117,28 @@ def _saving_and_rank(saved: np.ndarray, gaps: np.ndarray, weights: np.ndarray) -
     return derivatives
 
 
-def _fit_drafts(features: Sequence[np.ndarray], losses: Sequence[np.ndarray]) -> lightgbm.Booster:
+def _fit_drafts(features: Sequence[Table], losses: Sequence[np.ndarray]) -> Trees:
     grades = np.concatenate([(GRADES - loss + loss.min()).clip(0) for loss in losses])
     settings = {"objective": "lambdarank", "label_gain": list(range(GRADES + 1)), "learning_rate": 0.05}
-    return _fit(np.concatenate(features), grades, 200, [len(loss) for loss in losses], **settings)
+    return _fit(Table.stacked(features), grades, 200, [len(loss) for loss in losses], **settings)
 
 
-def _fit_seams(examples: Sequence[RepairExample], chosen: Sequence[Draft]) -> lightgbm.Booster:
-    rows, saved = [np.zeros((1, FEATURES), np.float32)], [0]  # There may be no seam at all.
+def _fit_seams(examples: Sequence[RepairExample], chosen: Sequence[Draft]) -> Trees:
+    tables: list[Table] = []
+    saved: list[int] = []
     for example, draft in zip(examples, chosen, strict=True):
         if options := touch_ups(example.case, draft):
-            rows.append(options.features)
+            tables.append(options.features)
             saved += saved_by(draft.words, options.edits, example.reference)
-    return _fit(np.concatenate(rows), np.array(saved), 120)
+    if not tables:  # With no seam to learn from, no touch-up is expected to save anything.
+        return _fit(Table.of(kind=[0]), np.zeros(1), 1)
+    return _fit(Table.stacked(tables), np.array(saved), 120)
 
 
 def _fit(
-    rows: np.ndarray, labels: np.ndarray, rounds: int, groups: list[int] | None = None, **settings: Any
-) -> lightgbm.Booster:
+    table: Table, labels: np.ndarray, rounds: int, groups: list[int] | None = None, **settings: Any
+) -> Trees:
+    rows = table.rows.astype(np.float32, copy=False)
     # With this check off, rows that no feature can split give a constant model and not an error.
-    table = lightgbm.Dataset(rows, labels, group=groups, params={"feature_pre_filter": False})
-    return lightgbm.train(_TREES | settings, table, rounds)
+    data = lightgbm.Dataset(rows, labels, group=groups, params={"feature_pre_filter": False})
+    return Trees(lightgbm.train(_TREES | settings, data, rounds), table.names)
