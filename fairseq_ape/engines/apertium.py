@@ -6,34 +6,44 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from fairseq_ape.engines.engine import EngineError, time_limit
+from fairseq_ape.engines.backend import Backend, Options, time_limit
+from fairseq_ape.engines.errors import EngineError
+from fairseq_ape.engines.languages import stated_pair
+from fairseq_ape.engines.parcels import TOKEN, as_pieces, as_tokens
 from fairseq_ape.engines.process import run_filter
 from fairseq_ape.errors import InputError
-from fairseq_ape.text.syntax import PLACEHOLDER, TAG, URL
 
 # Text that Apertium must not touch travels as a numbered superblank, `[3]`, which it keeps in place.
 # That includes its own syntax, for which a backslash does not hold at every stage.
-_OPAQUE = re.compile(rf"{TAG}|{URL}|{PLACEHOLDER}|[][\\^$/@<>{{}}~*#+\0\uffff]")
+_OPAQUE = re.compile(rf"{TOKEN.pattern}|[][\\^$/@<>{{}}~*#+\0\uffff]")
 _SUPERBLANK = re.compile(r"\[(\d+)\]")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_PAIR = re.compile(r"([a-z]{2,3})(?:_\w+)?-([a-z]{2,3})(?:_\w+)?")  # eng-spa, or with a variant: spa-eng_US
 
 
-class Apertium:
+class Apertium(Backend):
     """Each segment ends in NUL, at which every stage flushes: after a mere line end, rules reach across."""
 
-    def __init__(self, pair: str, timeout: float | None = None) -> None:
+    batch_size = 20_000
+    packings = (as_tokens, as_pieces)
+
+    def __init__(self, options: Options) -> None:
+        super().__init__()
         program = shutil.which("apertium")
         if program is None:
-            raise InputError(f"engine apertium:{pair}: Apertium is not installed")
+            raise InputError("Apertium is not installed")
         data = os.environ.get("APERTIUM_DATADIR") or Path(program).resolve().parents[1] / "share/apertium"
         modes = {path.stem: path for path in sorted(Path(data, "modes").glob("*.mode"))}
-        if pair not in modes:
-            raise InputError(f"engine apertium:{pair}: no such pair in {data}. Installed: {', '.join(modes)}")
-        self._timeout = timeout
-        pipeline = run_filter(["apertium-wblank-mode", "-z", str(modes[pair])], "", time_limit(None, 0))
+        if options.argument not in modes:
+            raise InputError(f"no such pair in {data}. Installed: {', '.join(modes)}")
+        if pair := _PAIR.fullmatch(options.argument):
+            self.langs = stated_pair(*pair.groups())
+        self._timeout = options.timeout
+        argv = ["apertium-wblank-mode", "-z", str(modes[options.argument])]
+        pipeline = run_filter(argv, "", time_limit(None, 0), self.pending)
         self._stages = re.split(r"\|\s*(apertium-tagger [^|]*)\|", pipeline.strip(), maxsplit=1)
 
-    def __call__(self, texts: Sequence[str]) -> list[str]:
+    def translate(self, texts: Sequence[str]) -> list[str]:
         hidden = [_hide(text) for text in texts]
         # The number after each segment proves that the answers are in step.
         segments = [f"{text}[n{number}]" for number, (text, _) in enumerate(hidden)]
@@ -64,7 +74,8 @@ class Apertium:
     def _run(self, stage: str, segments: list[str]) -> list[str]:
         argv = ["bash", "-o", "pipefail", "-c", stage, "apertium", "-n"]  # -n: no marks on unknown words
         stream = "".join(f"{segment}\0" for segment in segments)
-        answers = run_filter(argv, stream, time_limit(self._timeout, len(segments))).split("\0")
+        seconds = time_limit(self._timeout, len(segments))
+        answers = run_filter(argv, stream, seconds, self.pending).split("\0")
         if len(answers) < len(segments):
             raise EngineError(f"returned {len(answers)} translations for {len(segments)} segments")
         return answers[: len(segments)]

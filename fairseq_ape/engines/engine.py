@@ -1,79 +1,89 @@
-"""What all engines share: batches, a cache, and the check that no translation is out of step."""
+"""What all engines share: protected spans, line breaks, and what may be shown of the memory."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 
-from fairseq_ape.errors import InputError
+from fairseq_ape.engines.backend import Backend, Examples, Function, Request
+from fairseq_ape.engines.dispatcher import Dispatcher
+from fairseq_ape.engines.errors import EngineError
+from fairseq_ape.engines.parcels import Packing, Parcel, as_given
 
-Backend = Callable[[Sequence[str]], list[list[str]]]
-CACHE_SIZE = 200_000
-
-
-class EngineError(InputError):
-    """An engine died, hung or gave an answer that does not fit the question."""
+_Job = tuple[str, tuple[tuple[str, str], ...]]  # A whole text, and its examples.
 
 
 class Engine:
     """Translates any texts through a backend that sees only distinct, non-blank, single lines.
 
-    Safe to share between threads: one of them at a time calls the backend.
+    A text that the engine could not translate comes back as "". Safe to share between threads.
     """
 
-    def __init__(self, name: str, backend: Backend, batch_size: int = 1000) -> None:
+    def __init__(
+        self,
+        name: str,
+        backend: Backend | Callable[[Sequence[str]], list[list[str]]],
+        batch_size: int | None = None,
+        *,
+        timeout: float | None = None,
+        share_memory: bool = False,
+    ) -> None:
+        self._backend = backend if isinstance(backend, Backend) else Function(backend)
+        self._dispatcher = Dispatcher(self._backend, batch_size or self._backend.batch_size, timeout)
         self.name = name
-        self._backend = backend
-        self._batch_size = batch_size
-        self._cache: OrderedDict[str, list[str]] = OrderedDict()
-        self._lock = threading.Lock()
+        self.langs = self._backend.langs
+        self.takes_examples = self._backend.takes_examples
+        self.may_read_memory = share_memory or not self._backend.is_remote
 
-    def translate(self, texts: Iterable[str]) -> list[str]:
+    def translate(self, texts: Iterable[str], examples: Iterable[Examples] | None = None) -> list[str]:
         """The best translation of each text."""
-        return [hypotheses[0] for hypotheses in self.hypotheses(texts)]
+        return [hypotheses[0] for hypotheses in self.hypotheses(texts, examples)]
 
-    def hypotheses(self, texts: Iterable[str]) -> list[list[str]]:
-        """One or more translations of each text, best first. Line breaks and outer spaces stay."""
-        texts = list(texts)
-        with self._lock:
-            known = self._look_up(self.lines(texts))
+    def hypotheses(self, texts: Iterable[str], examples: Iterable[Examples] | None = None) -> list[list[str]]:
+        """One or more translations of each text, best first. Line breaks and outer spaces stay.
 
-        def of_line(line: str) -> list[str]:
-            core = line.strip()
-            return [line.replace(core, text, 1) for text in known[core]] if core else [line]
+        `examples` has the (source, target) pairs for each text's prompt, nearest first.
+        They are dropped unless the engine is an LLM that may read the memory.
+        """
+        if examples is not None and self.takes_examples and self.may_read_memory:
+            jobs = [
+                (text, tuple((source, target) for source, target in pairs))
+                for text, pairs in zip(texts, examples, strict=True)
+            ]
+        else:
+            jobs = [(text, ()) for text in texts]
+        found: dict[_Job, list[str]] = {}
+        try:
+            for packing in self._backend.packings:
+                found |= self._attempt(packing, [job for job in dict.fromkeys(jobs) if job not in found])
+        except EngineError as error:
+            raise EngineError(f"engine {self.name}: {error}") from None
+        return [found.get(job, [""]) for job in jobs]
 
-        return [
-            ["\n".join(of_line(line)[0] for line in text.split("\n"))] if "\n" in text else of_line(text)
-            for text in texts
-        ]
+    def close(self) -> None:
+        """Stop child processes and pending requests, from any thread. Their callers get an EngineError."""
+        self._backend.pending.close()
 
     @staticmethod
     def lines(texts: Iterable[str]) -> list[str]:
-        """What a backend is asked in order to translate these texts."""
-        lines = (line.strip() for text in texts for line in text.split("\n"))
-        return list(dict.fromkeys(filter(None, lines)))
+        """What an n-best list must answer in order to translate these texts."""
+        return list(dict.fromkeys(part for text in texts for part in as_given(text).parts()))
 
-    def _look_up(self, lines: list[str]) -> dict[str, list[str]]:
-        known = {line: self._cache[line] for line in lines if line in self._cache}
-        missing = [line for line in lines if line not in known]
-        for start in range(0, len(missing), self._batch_size):
-            batch = missing[start : start + self._batch_size]
-            try:
-                answers = self._backend(batch)
-                if len(answers) != len(batch):
-                    raise EngineError(f"returned {len(answers)} translations for {len(batch)} segments")
-            except EngineError as error:
-                raise EngineError(f"engine {self.name}: {error}") from None
-            for line, answer in zip(batch, answers, strict=True):
-                known[line] = self._cache[line] = [text.strip() for text in answer]
-        while len(self._cache) > CACHE_SIZE:
-            self._cache.popitem(last=False)
-        return known
+    def _attempt(self, packing: Packing, jobs: list[_Job]) -> dict[_Job, list[str]]:
+        """The hypotheses for each job, but for those whose protected spans did not come back."""
+        parcels = [packing(text) for text, _ in jobs]
+        requests = [
+            [Request(part, examples) for part in parcel.parts()]
+            for parcel, (_, examples) in zip(parcels, jobs, strict=True)
+        ]
+        answers = self._dispatcher.answers(request for each in requests for request in each)
+        found = {}
+        for job, parcel, asked in zip(jobs, parcels, requests, strict=True):
+            if not all(request in answers for request in asked):
+                found[job] = [""]
+            elif intact := _unpack(parcel, [answers[request] for request in asked]):
+                found[job] = intact
+        return found
 
 
-def one_best(translate: Callable[[Sequence[str]], list[str]]) -> Backend:
-    return lambda texts: [[text] for text in translate(texts)]
-
-
-def time_limit(timeout: float | None, segments: int) -> float:
-    """The seconds allowed for a batch: by default a minute to start, and a quarter of a second each."""
-    return 60 + segments / 4 if timeout is None else timeout
+def _unpack(parcel: Parcel, lists: list[list[str]]) -> list[str]:
+    """The intact translations: every hypothesis for a text of one part, else the best of each part."""
+    choices = [[text] for text in lists[0]] if len(lists) == 1 else [[found[0] for found in lists]]
+    return list(filter(parcel.is_intact, map(parcel.join, choices)))

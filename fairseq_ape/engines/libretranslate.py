@@ -1,60 +1,53 @@
 """A server that speaks LibreTranslate's `/translate`."""
 
-import json
-import os
 from collections.abc import Sequence
-from http.client import HTTPException
-from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import Request, urlopen
 
-from fairseq_ape.engines.engine import EngineError, time_limit
-from fairseq_ape.errors import InputError
+from fairseq_ape.engines.backend import Backend, Options
+from fairseq_ape.engines.errors import EngineError, TooLarge
+from fairseq_ape.engines.http import Client, Refused, checked_url, read_key
+from fairseq_ape.engines.parcels import as_pieces, as_raw, as_words
 from fairseq_ape.text.languages import subtags
 
-MAX_ANSWER_BYTES = 50_000_000
+KEY_VARIABLE = "LIBRETRANSLATE_API_KEY"
 _VARIANTS = {"pt-br": "pt-BR", "zh-tw": "zt", "zh-hk": "zt", "zh-hant": "zt"}
 
 
-class LibreTranslate:
-    """The API key comes from LIBRETRANSLATE_API_KEY, so that it stands in no command line or message."""
+class LibreTranslate(Backend):
+    """Each text counts toward the server's request limit, so a batch can be too large to pass at any time."""
 
-    def __init__(self, url: str, langs: tuple[str, str] | None, timeout: float | None = None) -> None:
-        try:
-            parts = urlsplit(url)
-        except ValueError as error:
-            raise InputError(f"the engine's URL is malformed: {error}") from None
-        if not parts.hostname or parts.username or parts.query:
-            raise InputError(
-                "the engine's URL must be like http://localhost:5000. Put a key in LIBRETRANSLATE_API_KEY"
-            )
-        if langs is None:
-            raise InputError(f"engine {url}: name the two languages, such as --langs en:es")
-        self.name = url
-        self._url = url.rstrip("/").removesuffix("/translate") + "/translate"
-        source, target = map(_code, langs)
+    batch_size = 50
+    is_remote = True
+    packings = (as_raw, as_words, as_pieces)
+
+    def __init__(self, options: Options) -> None:
+        super().__init__()
+        url = self.name_of(options.spec).removesuffix("/translate") + "/translate"
+        source, target = map(_code, options.required_langs())
+        self.identity = f"libretranslate {url} {source} {target}"
         self._fields = {"source": source, "target": target, "format": "text"}
-        if key := os.environ.get("LIBRETRANSLATE_API_KEY"):
+        if key := read_key(KEY_VARIABLE):
             self._fields["api_key"] = key
-        self._timeout = timeout
+        self._client = Client(url, key, {}, options.timeout, self.pending)
 
-    def __call__(self, texts: Sequence[str]) -> list[str]:
-        body = json.dumps({"q": list(texts), **self._fields}).encode()
-        request = Request(self._url, body, {"Content-Type": "application/json"})
+    @staticmethod
+    def name_of(spec: str) -> str:
+        return checked_url(spec, "the engine's URL", KEY_VARIABLE)
+
+    def translate(self, texts: Sequence[str]) -> list[str]:
+        divisible = len(texts) > 1
         try:
-            with urlopen(request, timeout=time_limit(self._timeout, len(texts))) as response:
-                answer = json.loads(response.read(MAX_ANSWER_BYTES))["translatedText"]
-        except HTTPError as error:
-            with error:
-                reason = " ".join(error.read(300).decode(errors="replace").split())
-            raise EngineError(f"HTTP status {error.code}. {reason}") from None
-        except (OSError, HTTPException) as error:
-            raise EngineError(f"no answer: {getattr(error, 'reason', error)}") from None
-        except (ValueError, KeyError, TypeError):
-            answer = None
-        if not isinstance(answer, list) or not all(isinstance(text, str) for text in answer):
-            raise EngineError("its answer holds no list named translatedText")
-        return answer
+            answer = self._client.post(
+                {"q": texts, **self._fields}, len(texts), shrink_when_limited=divisible
+            )
+        except Refused as error:
+            # A limit gives 400, as does any other mistake. The message for one text tells them apart.
+            if error.status == 400 and (divisible or "exceeds text limit" in str(error)):
+                raise TooLarge from None
+            raise
+        match answer:
+            case {"translatedText": [*translations]} if all(isinstance(text, str) for text in translations):
+                return translations
+        raise EngineError("its answer holds no list named translatedText")
 
 
 def _code(lang: str) -> str:

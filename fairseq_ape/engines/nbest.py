@@ -1,32 +1,37 @@
 """Translations made beforehand: every hypothesis of an n-best list."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
-from fairseq_ape.engines.engine import Engine, EngineError
+from fairseq_ape.engines.backend import Backend, Options, Request
+from fairseq_ape.engines.engine import Engine
+from fairseq_ape.engines.errors import EngineError
+from fairseq_ape.errors import InputError
 from fairseq_ape.formats.nbest import read_nbest
 
 _HOW = "It must translate what `python -m fairseq_ape.fmr segments` writes for this memory, input and options"
 
 
-class NbestEngine(Engine):
-    """An n-best list numbers its sentences and need not quote them, so `bind` must say what they were."""
+class NbestList(Backend):
+    """A list numbers its sentences and need not quote them, so `lines` must say what they were.
 
-    def __init__(self, path: str) -> None:
-        super().__init__(f"nbest:{path}", self._answer)
-        self._lists = [list(dict.fromkeys(entry.text for entry in entries)) for entries in read_nbest(path)]
-        self._answers: dict[str, list[str]] = {}
+    It is called at the first request, by when its owner has the engine and the input.
+    """
 
-    def bind(self, texts: Iterable[str]) -> None:
-        lines = self.lines(texts)
+    def __init__(self, options: Options) -> None:
+        super().__init__()
+        if options.lines is None:
+            raise InputError("an n-best list serves only `repair`, for one input")
+        self._lines = options.lines
+        lists = read_nbest(options.argument)
+        self._lists = [list(dict.fromkeys(entry.text for entry in entries)) for entries in lists]
+
+    def answer(self, requests: Sequence[Request]) -> list[list[str]]:
+        return [self._answers.get(request.text, []) for request in requests]
+
+    @cached_property
+    def _answers(self) -> dict[str, list[str]]:
+        lines = Engine.lines(self._lines())
         if len(lines) != len(self._lists):
-            raise EngineError(
-                f"engine {self.name}: holds {len(self._lists)} segments, but {len(lines)} are needed. {_HOW}"
-            )
-        if self._answers and list(self._answers) != lines:
-            raise EngineError(f"engine {self.name}: was already used for another input. {_HOW}")
-        self._answers = dict(zip(lines, self._lists, strict=True))
-
-    def _answer(self, texts: Sequence[str]) -> list[list[str]]:
-        if missing := [text for text in texts if text not in self._answers]:
-            raise EngineError(f"has no translation of {missing[0]!r}. {_HOW}")
-        return [self._answers[text] for text in texts]
+            raise EngineError(f"holds {len(self._lists)} segments, but {len(lines)} are needed. {_HOW}")
+        return dict(zip(lines, self._lists, strict=True))

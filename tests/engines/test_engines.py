@@ -30,7 +30,7 @@ def test_the_backend_sees_each_line_once_in_batches():
 
 def test_a_command_stays_in_step_whatever_it_takes_for_a_line_end():
     engine = open_engine(python("for line in sys.stdin.read().splitlines(): print(line.upper())"))
-    assert engine.translate(["a\rb", "c\u2028d", "é\x85f", "$(g); h"]) == ["A B", "C D", "É F", "$(G); H"]
+    assert engine.translate(["a\rb", "c\u2028d", "é\x85f", "g; h"]) == ["A B", "C D", "É F", "G; H"]
 
 
 @pytest.mark.parametrize(

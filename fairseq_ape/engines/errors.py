@@ -1,0 +1,15 @@
+"""How engines fail."""
+
+from fairseq_ape.errors import InputError
+
+
+class EngineError(InputError):
+    """An engine died, hung or gave an answer that does not fit the question."""
+
+
+class TooLarge(EngineError):
+    """An engine refused a batch for its size. It may accept the halves."""
+
+
+def timed_out(seconds: float) -> EngineError:
+    return EngineError(f"no answer within {seconds:g} seconds (see --engine-timeout)")

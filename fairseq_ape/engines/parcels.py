@@ -1,0 +1,136 @@
+"""The ways to get a text through an engine with its tags, placeholders and code unharmed."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import regex
+
+from fairseq_ape.text.masking import Tokenised, to_tokens
+from fairseq_ape.text.scripts import SPACED_WORD
+from fairseq_ape.text.syntax import same_markup
+
+TOKEN = re.compile(r"</?g\d+>|<x\d+/>")
+_SPACED_WORD = regex.compile(SPACED_WORD)
+_WORD = re.compile(r"\w")
+
+
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    """A text, cut into parts for an engine. `layout` is a part, what follows it, the next part, and so on."""
+
+    source: str
+    layout: list[str]
+    held: Sequence[str] = ()  # The spans that must come back.
+    restore: Callable[[str], str] = str
+
+    def parts(self) -> list[str]:
+        return [part.strip() for part in self.layout[::2] if self._is_sent(part)]
+
+    def join(self, translations: Sequence[str]) -> str:
+        """The text's translation from those of its parts, with their outer spaces as they were."""
+        rest = iter(translations)
+        layout = self.layout.copy()
+        layout[::2] = [
+            part.replace(part.strip(), next(rest), 1) if self._is_sent(part) else part for part in layout[::2]
+        ]
+        return self.restore("".join(layout))
+
+    def is_intact(self, translation: str) -> bool:
+        if not self.held:
+            return True
+        if any(translation.count(span) != self.source.count(span) for span in set(self.held)):
+            return False
+        return same_markup(self.source, translation)
+
+    def _is_sent(self, part: str) -> bool:
+        return bool(part.strip())
+
+
+class _MaskedParcel(Parcel):
+    def _is_sent(self, part: str) -> bool:
+        """What is only tokens and punctuation needs no engine, and a neural one would invent words for it."""
+        return bool(_WORD.search(TOKEN.sub("", part)))
+
+
+Packing = Callable[[str], Parcel]
+Masking = Callable[[str], Tokenised]
+
+
+def as_given(text: str) -> Parcel:
+    """Raw lines, whose translations are taken as they come."""
+    return Parcel(text, re.split("(\n)", text))
+
+
+def as_raw(text: str) -> Parcel:
+    """Raw lines, in the hope that the engine leaves their spans alone."""
+    return Parcel(text, re.split("(\n)", text), list(to_tokens(text).originals.values()))
+
+
+def as_tokens(text: str) -> Parcel:
+    """Lines of well-formed tokens. A tag whose partner is on another line is not sent."""
+    masked = to_tokens(text)
+    layout = []
+    for line in masked.text.split("\n"):
+        tags = {token for token in TOKEN.findall(line) if not token.endswith("/>")}
+        lone = [tag for tag in tags if partner(tag) not in tags]
+        layout += re.split(f"({'|'.join(lone)})", line) if lone else [line]
+        layout.append("\n")
+    return _MaskedParcel(text, layout[:-1], list(masked.originals.values()), masked.restore)
+
+
+def as_words(text: str, mask: Masking = to_tokens) -> Parcel:
+    """Lines with a word such as `X1` for each run of tokens. Engines take it for a name, and copy it."""
+    masked = mask(text)
+    stand_ins = _StandIns(masked.text)
+    layout = re.split("(\n)", masked.text)
+    layout[::2] = [
+        stand_ins.hide(line) if _WORD.search(TOKEN.sub("", line)) else line for line in layout[::2]
+    ]
+    held = list(masked.originals.values())
+    return _MaskedParcel(text, layout, held, lambda translation: masked.restore(stand_ins.show(translation)))
+
+
+def as_pieces(text: str, mask: Masking = to_tokens) -> Parcel:
+    """The stretches between tokens, each by itself. That reads worst, but cannot lose a span."""
+    masked = mask(text)
+    layout = re.split(f"(\n|{TOKEN.pattern})", masked.text)
+    return _MaskedParcel(text, layout, list(masked.originals.values()), masked.restore)
+
+
+def partner(tag: str) -> str:
+    return tag.replace("/", "") if "/" in tag else tag.replace("<", "</")
+
+
+class _StandIns:
+    """A stand-in is set off by spaces where it would run into a word. They go again on the way back."""
+
+    _RUN = re.compile(f"(?:{TOKEN.pattern})+")
+    _STAND_IN = re.compile(r"( *)(?<![A-Za-z\d])(X\d+)(?!\d)( *)", re.IGNORECASE)
+
+    def __init__(self, text: str) -> None:
+        taken = {found[2].upper() for found in self._STAND_IN.finditer(TOKEN.sub(" ", text))}
+        self._names = (name for number in count(1) if (name := f"X{number}") not in taken)
+        self._runs: dict[str, tuple[str, str, str]] = {}
+
+    def hide(self, line: str) -> str:
+        return self._RUN.sub(self._hide, line)
+
+    def show(self, translation: str) -> str:
+        return self._STAND_IN.sub(self._show, translation)
+
+    def _hide(self, run: re.Match[str]) -> str:
+        before = run.string[max(run.start() - 1, 0) : run.start()]
+        after = run.string[run.end() : run.end() + 1]
+        left = " " if _SPACED_WORD.match(before) else ""
+        right = " " if _SPACED_WORD.match(after) else ""
+        name = next(self._names)
+        self._runs[name] = left, run[0], right
+        return left + name + right
+
+    def _show(self, found: re.Match[str]) -> str:
+        if found[2].upper() not in self._runs:
+            return found[0]
+        left, run, right = self._runs[found[2].upper()]
+        return ("" if left else found[1]) + run + ("" if right else found[3])
