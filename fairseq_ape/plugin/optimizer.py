@@ -16,6 +16,11 @@ class FusedAdamW(FairseqOptimizer):
         self._optimizer = torch.optim.AdamW(params, fused=True, **self.optimizer_config)
 
     @property
+    def supports_flat_params(self) -> bool:
+        """Yes, since AdamW treats each number alone. `--fp16` joins all weights in one tensor."""
+        return True
+
+    @property
     def optimizer_config(self) -> dict[str, Any]:
         cfg = self.cfg
         betas = ast.literal_eval(str(cfg.adam_betas))
