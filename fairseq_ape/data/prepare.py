@@ -32,27 +32,39 @@ def prepare(
     encoding: str = "utf-8",
     overwrite: bool = False,
 ) -> None:
-    """`training` maps split names to prefixes. `vocabulary` is a folder that holds one, or a size."""
+    """Write the data folder `out`.
+
+    `training` maps split names to prefixes. `vocabulary` is a folder that holds one, or a size.
+    """
 
     def rows(name: str, may_lack_post_edits: bool = False) -> Rows:
         if may_lack_post_edits and Path(f"{name}.src").exists() and not Path(f"{name}.pe").exists():
             return read_parallel(f"{name}.src", f"{name}.mt", encoding=encoding)
         return map(attrgetter(*SIDES), read_triplets(name, encoding))
 
-    refuse_folder(out, "train.src.idx", overwrite, [*training.values(), valid, test])
+    refuse_folder(out, _prepared_files, overwrite, [*training.values(), valid, test])
     if isinstance(vocabulary, str):
         subwords = Vocabulary.load(vocabulary)
     else:
         subwords = learn_vocabulary(map(rows, training.values()), vocabulary)
     splits = {"valid": rows(valid)} | ({"test": rows(test, True)} if test else {})
-    with open_folder(out) as folder:
+    with open_folder(out, _prepared_files) as folder:
         splits |= {name: rows(prefix) for name, prefix in training.items()}
         write_data({folder: False}, subwords, splits)
     log.info("Wrote %s, with %d subwords", out, len(subwords))
 
 
+def _prepared_files(folder: Path) -> list[str]:
+    """The files that `prepare` wrote in a folder, or none if it is not a data folder."""
+    if not all((folder / name).is_file() for name in (VOCABULARY_FILE, "train.src.idx")):
+        return []
+    splits = [index.name.removesuffix(".src.idx") for index in folder.glob("*.src.idx")]
+    binaries = [f"{split}.{side}.{kind}" for split in splits for side in SIDES for kind in ("bin", "idx")]
+    return [VOCABULARY_FILE, *binaries]
+
+
 def learn_vocabulary(splits: Iterable[Rows], size: int | None = None) -> Vocabulary:
-    """By default the size suits the amount of text: subwords that are rarely seen cannot be learnt."""
+    """Learn subwords, by default as many as the amount of text suits: rare ones cannot be trained."""
     texts = [text for rows in splits for row in _sample(rows) for text in row if text.strip()]
     if not texts:
         raise InputError("the training data holds no text")
@@ -63,7 +75,7 @@ def learn_vocabulary(splits: Iterable[Rows], size: int | None = None) -> Vocabul
 
 
 def write_data(folders: Mapping[Path, bool], vocabulary: Vocabulary, splits: Mapping[str, Rows]) -> None:
-    """`folders` says of each whether its rows run from right to left."""
+    """Write the splits as tokens to each of `folders`, which says whether its rows run from right to left."""
     dtype = best_fitting_int_dtype(len(vocabulary))
     for folder in folders:
         folder.mkdir(exist_ok=True)
