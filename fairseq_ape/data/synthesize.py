@@ -22,7 +22,7 @@ from fairseq_ape.metrics.ter import BY_TYPE, TER
 log = logging.getLogger(__name__)
 
 BATCH = 10_000
-TOLERANCE = 3  # TER points between the selection's mean and the real data's, past which we warn.
+MAX_TER_GAP = 3  # TER points between the selection's mean and the real data's, past which we warn.
 
 
 def round_trip(texts: Iterable[str], back: Engine, forward: Engine) -> Iterator[Triplet]:
@@ -54,17 +54,10 @@ def select(pool: Iterable[Triplet], real: Sequence[Triplet], count: int, seed: i
             raise InputError(f"cannot select {count} triplets out of {size}")
         offered = np.concatenate(tables)
         chosen = _nearest(offered, wanted, count, np.random.default_rng(seed))
-        ours, theirs, everything = (
-            _profile(table)[:, 0].mean() for table in (offered[chosen], wanted, offered)
-        )
-        log.info(
-            "Mean TER: %.1f in the selection, %.1f in the real data, %.1f in all %d",
-            ours,
-            theirs,
-            everything,
-            size,
-        )
-        if abs(ours - theirs) > TOLERANCE:
+        ours, theirs, everything = map(_mean_ter, (offered[chosen], wanted, offered))
+        means = "Mean TER: %.1f in the selection, %.1f in the real data, %.1f in all %d"
+        log.info(means, ours, theirs, everything, size)
+        if abs(ours - theirs) > MAX_TER_GAP:
             log.warning("Too few triplets are like the real ones. Select fewer, or make more to select from")
         spool.seek(0)
         rows = itertools.chain.from_iterable(marshal.loads(spool.read(size)) for size in sizes)
@@ -96,7 +89,11 @@ def _statistics(triplets: Sequence[Triplet], settings: Settings) -> np.ndarray:
     return np.column_stack([table[:, LENGTH], table[:, BY_TYPE]]).astype(np.int16)
 
 
-def _profile(table: np.ndarray) -> np.ndarray:
+def _mean_ter(table: np.ndarray) -> float:
+    return _coordinates(table)[:, 0].mean()
+
+
+def _coordinates(table: np.ndarray) -> np.ndarray:
     """Points to measure distance between: TER first, then each type's part of it and the length, damped."""
     length = np.maximum(table[:, :1], 1).astype(np.float32)
     rates = 100 * table[:, 1:].astype(np.float32) / length
@@ -107,21 +104,26 @@ def _nearest(offered: np.ndarray, wanted: np.ndarray, count: int, random: np.ran
     """Flag `count` offered rows: for each of as many wanted ones, its nearest free neighbour."""
     # The counts are small numbers, so even millions of rows fall into few kinds.
     kinds, kind, stock = np.unique(offered, axis=0, return_inverse=True, return_counts=True)
-    points, free, kind = _profile(kinds), stock.copy(), kind.ravel()
-    by_ter = wanted[_profile(wanted)[:, 0].argsort(kind="stable")]
+    kind = kind.ravel()
+    free = stock.copy()
+    points = _coordinates(kinds)
+    half_norms = (points**2).sum(1) / 2
+    by_ter = wanted[_coordinates(wanted)[:, 0].argsort(kind="stable")]
     even = ((np.arange(count) + 0.5) * len(wanted) / count).astype(int)
     targets, demands = np.unique(by_ter[even], axis=0, return_counts=True)
-    goals, half_norms = _profile(targets), (points**2).sum(1) / 2
+    goals = _coordinates(targets)
     excess = 0.0
     for target in random.permutation(len(goals)):
         # Where the pool lacks a kind, its neighbours all err one way. Later choices make up for that.
-        goal, demand = goals[target].copy(), demands[target]
+        demand = demands[target]
+        goal = goals[target].copy()
         goal[0] -= excess / (demand + count / 100)
         distances = half_norms - points @ goal
         while demand:
             nearest = distances.argmin()
             taken = min(demand, free[nearest])
-            free[nearest], demand = free[nearest] - taken, demand - taken
+            free[nearest] -= taken
+            demand -= taken
             excess += taken * (points[nearest, 0] - goals[target, 0])
             if not free[nearest]:
                 distances[nearest] = half_norms[nearest] = np.inf

@@ -4,10 +4,10 @@ import numpy as np
 from numba import njit
 
 from fairseq_ape.metrics.metric import LENGTH, Metric
-from fairseq_ape.metrics.words import Words
+from fairseq_ape.metrics.words import Words, segment
 
 ORDER = 4
-# Columns: n-grams of each order.
+# Columns of the statistics, after the reference's length: matched and total n-grams of each order.
 MATCHED = slice(1, 1 + ORDER)
 TOTAL = slice(1 + ORDER, 1 + 2 * ORDER)
 
@@ -17,16 +17,17 @@ def _count_matches(hyps: tuple, references: tuple) -> np.ndarray:
     """Clipped matches. Bit `n` of a word's flags stands for the (n + 1)-gram that starts there."""
     table = np.zeros((len(hyps[1]), ORDER), np.int64)
     for row in range(len(table)):
-        hyp = hyps[0][hyps[1][row] : hyps[2][row]]
+        hyp = segment(hyps, row)
         matched = np.zeros(len(hyp), np.int64)
         for refs in references:
-            ref = refs[0][refs[1][row] : refs[2][row]]
+            ref = segment(refs, row)
             used = np.zeros(len(ref), np.int64)
             for i, word in enumerate(hyp):
                 flags = 0
                 for j in range(len(ref)):
                     if ref[j] == word:
-                        run, longest = 1, min(ORDER, len(hyp) - i, len(ref) - j)
+                        longest = min(ORDER, len(hyp) - i, len(ref) - j)
+                        run = 1
                         while run < longest and hyp[i + run] == ref[j + run]:
                             run += 1
                         fresh = (1 << run) - 1 & ~flags & ~used[j]

@@ -21,7 +21,7 @@ METRICS = {metric.name: metric for metric in (TER, BLEU, WER)}
 
 @dataclass(slots=True)
 class ScoredSegment:
-    """`source` is only shown. Not frozen, which would slow the scoring of large files."""
+    """A segment to score. `source` is only shown. It is not frozen, which would slow large files."""
 
     hypothesis: str
     references: Sequence[str]
@@ -41,7 +41,7 @@ class Settings:
     def suited_to(
         cls, references: Sequence[str], tokenizer: str | None = None, case_sensitive: bool = True
     ) -> "Settings":
-        """Raw text is scored as the field reports it: TER between whitespace, and BLEU after 13a."""
+        """Settings for these references. Raw text gets the usual: TER between whitespace, BLEU after 13a."""
         chosen = tokenizer or choose_tokenizer(references)
         return cls(tokenizer or ("none" if chosen == "13a" else chosen), chosen, case_sensitive)
 
@@ -49,7 +49,7 @@ class Settings:
         return self.bleu_tokenizer if metric == "bleu" else self.tokenizer
 
     def prepare(self, texts: Sequence[str], metric: str) -> Sequence[str]:
-        """An accented letter is the same whether it was saved as one character or as two."""
+        """The texts as `metric` reads them: tokenised, and in NFC, so that an accent has one form."""
         texts = [normalize("NFC", text if self.case_sensitive else text.lower()) for text in texts]
         return tokenize(texts, self.tokenizer_for(metric))
 
@@ -124,7 +124,8 @@ def compare(
     if not chunk:
         raise InputError("there are no segments to score")
     settings = Settings.suited_to([segment.references[0] for segment in chunk], tokenizer, case_sensitive)
-    paired, references = chunk[0].baseline is not None, len(chunk[0].references)
+    paired = chunk[0].baseline is not None
+    references = len(chunk[0].references)
     units: dict[str, np.ndarray] = {}  # By metric: (systems, units, statistics).
     count = better = worse = reworded = 0
     while chunk:
@@ -137,7 +138,8 @@ def compare(
         if paired:
             saved = tables["ter"][1, :, EDITS] - tables["ter"][0, :, EDITS]
             differs = np.array([segment.hypothesis != segment.baseline for segment in chunk])
-            better, worse = better + int((saved > 0).sum()), worse + int((saved < 0).sum())
+            better += int((saved > 0).sum())
+            worse += int((saved < 0).sum())
             reworded += int((differs & (saved == 0)).sum())
         count += len(chunk)
         chunk = list(itertools.islice(stream, UNITS))
@@ -159,9 +161,8 @@ def compare(
     if not paired:
         return Comparison(*common, sides[0])
     p_values = {name: p_value(scores[name], samples[name]) for name in METRICS}
-    return Comparison(
-        *common, sides[0], sides[1], Changes(better, worse, count - better - worse, reworded, p_values)
-    )
+    changes = Changes(better, worse, count - better - worse, reworded, p_values)
+    return Comparison(*common, sides[0], sides[1], changes)
 
 
 def _statistics(chunk: Sequence[ScoredSegment], settings: Settings, paired: bool) -> dict[str, np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fairseq_ape.metrics.words import Words
 
-# Columns. Every metric starts with the reference's length; error rates go on with edits.
+# Columns of the statistics. Every metric starts with the reference's length; error rates go on with edits.
 LENGTH = 0
 EDITS = 1
 

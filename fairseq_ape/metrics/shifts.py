@@ -8,9 +8,11 @@ from numba import njit
 
 from fairseq_ape.metrics.wer import distance, match_masks
 
+# tercom's limits.
 MAX_SHIFT_WORDS = 10
 MAX_SHIFT_DISTANCE = 50
 BEAM = 20
+
 MAX_STEPS = 200_000_000  # For one segment's shifts: a second or two. tercom has no such limit.
 
 _DIAGONAL, _INSERT, _DELETE = range(3)
@@ -25,9 +27,13 @@ def search(hyp: np.ndarray, ref: np.ndarray, links: np.ndarray) -> tuple[int, in
     """
     n, m = len(hyp), len(ref)
     masks = match_masks(hyp, ref)
-    order, trial = np.arange(n), np.empty(n, np.int64)  # The hypothesis's words after the shifts so far.
-    scratch, moves = np.empty(max(n, m) + 2, np.int64), np.empty((n + 1, m + 1), np.uint8)
-    hyp_wrong, ref_wrong, anchor = np.empty(n, np.bool_), np.empty(m, np.bool_), np.empty(m, np.int64)
+    order = np.arange(n)  # The hypothesis's words after the shifts so far.
+    trial = np.empty(n, np.int64)  # The same after one more.
+    scratch = np.empty(max(n, m) + 2, np.int64)
+    moves = np.empty((n + 1, m + 1), np.uint8)
+    hyp_wrong = np.empty(n, np.bool_)
+    ref_wrong = np.empty(m, np.bool_)
+    anchor = np.empty(m, np.int64)
     shifts = shifted = steps = 0
     exact = distance(masks, order, m, scratch)
     while True:
@@ -37,15 +43,20 @@ def search(hyp: np.ndarray, ref: np.ndarray, links: np.ndarray) -> tuple[int, in
         while i or j:
             move = moves[i, j]
             if move == _INSERT:
-                i, insertions = i - 1, insertions + 1
+                i -= 1
+                insertions += 1
                 hyp_wrong[i] = True
             elif move == _DELETE:
-                j, deletions = j - 1, deletions + 1
-                ref_wrong[j], anchor[j], links[j] = True, i - 1, -1
+                j -= 1
+                deletions += 1
+                ref_wrong[j] = True
+                anchor[j] = i - 1
+                links[j] = -1
             else:
                 i, j = i - 1, j - 1
                 hyp_wrong[i] = ref_wrong[j] = hyp[order[i]] != ref[j]
-                anchor[j], links[j] = i, order[i]
+                anchor[j] = i
+                links[j] = order[i]
 
         if edits == abs(n - m):  # No shift can do better.
             break
@@ -76,7 +87,8 @@ def search(hyp: np.ndarray, ref: np.ndarray, links: np.ndarray) -> tuple[int, in
             break
         _shift(order, best_start, best_size, best_place, trial)
         order, trial = trial, order
-        shifts, shifted = shifts + 1, shifted + best_size
+        shifts += 1
+        shifted += best_size
         exact = best_edits if best_edits <= BEAM else distance(masks, order, m, scratch)
     return insertions, deletions, edits - insertions - deletions, shifts, shifted
 
@@ -100,13 +112,15 @@ def _misplaced(
         for goal in range(len(ref)):
             if ref[goal] != word or abs(anchor[goal] - start) > MAX_SHIFT_DISTANCE:
                 continue
-            shortest, longest, mends_hyp, mends_ref = 1, 0, False, False
+            shortest, longest = 1, 0
+            mends_hyp = mends_ref = False
             for i in range(min(MAX_SHIFT_WORDS, len(order) - start, len(ref) - goal)):
                 if hyp[order[start + i]] != ref[goal + i] or anchor[goal] == start + i:
                     break
                 mends_hyp |= hyp_wrong[start + i]
                 mends_ref |= ref_wrong[goal + i]
-                shortest, longest = shortest + (not (mends_hyp and mends_ref)), i + 1
+                shortest += not (mends_hyp and mends_ref)
+                longest = i + 1
             if shortest <= longest:
                 phrases.append((start, goal, shortest, longest))
     return phrases
@@ -122,6 +136,7 @@ def _place(start: int, size: int, after: int, length: int) -> int:
 
 @njit(cache=True, nogil=True, inline="always")
 def _shift(order: np.ndarray, start: int, size: int, place: int, out: np.ndarray) -> None:
+    """Write to `out` the `order` with the phrase of `size` words at `start` moved to `place`."""
     for i in range(len(order)):
         out[i] = order[i]
     for i in range(place, start):
@@ -143,15 +158,19 @@ def _fill(
     below, above = min(0, m - n) - slack, max(0, m - n) + slack
     low, high = 0, min(m, above)  # The cells of `costs` that are alive.
     for j in range(high + 1):
-        costs[j], moves[0, j] = j, _DELETE
+        costs[j] = j
+        moves[0, j] = _DELETE
     for i in range(1, n + 1):
-        word, limit = hyp[order[i - 1]], _PRUNED - 1
+        word = hyp[order[i - 1]]
+        limit = _PRUNED - 1
         if exact > BEAM and i < n:
             for j in range(low, min(high + 1, m)):
                 limit = min(limit, costs[j] + (ref[j] != word) + BEAM)
         first, last = max(low, i + below), min(m, i + above)
-        corner, left = costs[first - 1] if first > low else _PRUNED, _PRUNED
-        reach, low = high, m
+        corner = costs[first - 1] if first > low else _PRUNED
+        left = _PRUNED
+        reach = high
+        low = m
         for j in range(first, last + 1):
             over = costs[j] if j <= reach else _PRUNED
             diagonal = corner + (j > 0 and ref[j - 1] != word)

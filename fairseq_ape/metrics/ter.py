@@ -11,7 +11,7 @@ from numba import njit
 
 from fairseq_ape.metrics.metric import EDITS, LENGTH, Metric, closest_reference, error_rate
 from fairseq_ape.metrics.shifts import search
-from fairseq_ape.metrics.words import MAX_WORDS, SegmentTooLong, Words, code_points, hash_words
+from fairseq_ape.metrics.words import MAX_WORDS, SegmentTooLong, Words, code_points, hash_words, segment
 
 EDIT_TYPES = ("insertions", "deletions", "substitutions", "shifts")
 BY_TYPE = slice(2, 2 + len(EDIT_TYPES))  # Columns of the statistics, after the length and the edits.
@@ -71,6 +71,7 @@ def align(hypotheses: Words, references: Words) -> tuple[np.ndarray, np.ndarray]
 
 @njit(cache=True, nogil=True)
 def _search_text(text: bytes, split: int, links: np.ndarray) -> tuple[int, int, int, int, int, int]:
+    """`search` for two texts that meet at `split`, then the reference's length, or -1 if one is too long."""
     points = np.frombuffer(text, np.uint32)[1:]
     words = np.empty(len(points) // 2 + 2, np.uint64)
     n = hash_words(points[:split], words)
@@ -85,7 +86,7 @@ def _search_all(hyps: tuple, refs: tuple, links: np.ndarray) -> tuple[np.ndarray
     table = np.zeros((len(hyps[1]), 6), np.int64)
     done = 0
     for row in range(len(table)):
-        hyp, ref = hyps[0][hyps[1][row] : hyps[2][row]], refs[0][refs[1][row] : refs[2][row]]
+        hyp, ref = segment(hyps, row), segment(refs, row)
         counts = search(hyp, ref, links[done:])
         done += len(ref)
         table[row, LENGTH] = len(ref)

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from fairseq_ape.metrics.metric import EDITS, LENGTH, Metric, closest_reference, error_rate
-from fairseq_ape.metrics.words import Words
+from fairseq_ape.metrics.words import Words, segment
 
 
 @njit(cache=True, nogil=True)
@@ -20,7 +20,10 @@ def match_masks(hyp: np.ndarray, ref: np.ndarray) -> np.ndarray:
 
 @njit(cache=True, nogil=True, inline="always")
 def distance(masks: np.ndarray, order: np.ndarray, length: int, carries: np.ndarray) -> int:
-    """From the hypothesis's words in `order` to a reference of `length` words. `carries` is scratch space."""
+    """The edit distance from the hypothesis's words in `order` to a reference of `length` words.
+
+    `masks` come from `match_masks`, and `carries` is scratch space.
+    """
     one = np.uint64(1)
     total = len(order)
     for block in range(len(masks)):
@@ -43,7 +46,7 @@ def distance(masks: np.ndarray, order: np.ndarray, length: int, carries: np.ndar
 def _count(hyps: tuple, refs: tuple) -> np.ndarray:
     table = np.empty((len(hyps[1]), 2), np.int64)
     for row in range(len(table)):
-        hyp, ref = hyps[0][hyps[1][row] : hyps[2][row]], refs[0][refs[1][row] : refs[2][row]]
+        hyp, ref = segment(hyps, row), segment(refs, row)
         table[row, LENGTH] = len(ref)
         carries = np.empty(len(hyp), np.int64)
         table[row, EDITS] = distance(match_masks(hyp, ref), np.arange(len(hyp)), len(ref), carries)

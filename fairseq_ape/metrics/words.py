@@ -52,21 +52,33 @@ class Words:
 
 
 def code_points(text: str) -> bytes:
+    """The text as 32-bit numbers, after a byte-order mark."""
     return text.encode("utf-32", "surrogatepass")
+
+
+@njit(inline="always")
+def segment(arrays: tuple, row: int) -> np.ndarray:
+    """The words of one segment, from `Words.arrays`."""
+    hashes, begin, end = arrays
+    return hashes[begin[row] : end[row]]
 
 
 @njit(cache=True, nogil=True)
 def hash_words(points: np.ndarray, hashes: np.ndarray) -> int:
     """Write a 64-bit hash for each word to `hashes`, and return how many."""
-    count, state, inside = 0, np.uint64(0), False
+    count = 0
+    state = np.uint64(0)
+    inside = False
     for point in points:
         if point < len(_IS_SPACE) and _IS_SPACE[point]:
             count += inside
-            state, inside = np.uint64(0), False
+            state = np.uint64(0)
+            inside = False
         else:
             state = (state + np.uint64(point) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
             state ^= state >> np.uint64(29)
-            hashes[count], inside = state, True
+            hashes[count] = state
+            inside = True
     return count + inside
 
 

@@ -56,12 +56,13 @@ def _add_moves(mt: np.ndarray, pe: np.ndarray, copies: np.ndarray) -> None:
         if longest == 0:
             return
         for offset in range(longest):
-            copies[start + offset], free[origin + offset] = origin + offset, False
+            copies[start + offset] = origin + offset
+            free[origin + offset] = False
 
 
 @numba.njit(cache=True)
 def align(mts: np.ndarray, pes: np.ndarray) -> np.ndarray:
-    """For padded batches, the MT position that each post-edit token copies, or `GENERATED`."""
+    """The position in `mts` [B, L] that each token of `pes` [B, T] copies, or `GENERATED`."""
     batch = np.full(pes.shape, GENERATED)
     for row in range(len(pes)):
         mt, pe = mts[row][mts[row] != PAD], pes[row][pes[row] != PAD]

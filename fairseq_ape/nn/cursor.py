@@ -4,8 +4,9 @@ import numpy as np
 from numba import njit
 
 REACH = 12  # Distances beyond this look alike.
-SPAN = 2 * REACH + 1
-PLACES = 3 * SPAN  # Each distance, for a position that is free, the first free one, or copied.
+SPAN = 2 * REACH + 1  # The number of distances, behind the cursor and ahead of it.
+_FREE, _FIRST_FREE, _COPIED = range(3)  # A position's status.
+PLACES = 3 * SPAN  # A position's place is its status together with its distance.
 
 
 @njit(cache=True, nogil=True)
@@ -13,9 +14,13 @@ def places(ahead: np.ndarray, copied: np.ndarray) -> np.ndarray:
     """The place of each position, given `ahead` [N, Q, 1] and `copied` [N, Q, L]."""
     found = np.empty(copied.shape, np.int64)
     for row, query in np.ndindex(copied.shape[:2]):
-        free = 1
+        next_free = _FIRST_FREE
         for position in range(copied.shape[2]):
-            status, free = (2, free) if copied[row, query, position] else (free, 0)
+            if copied[row, query, position]:
+                status = _COPIED
+            else:
+                status = next_free
+                next_free = _FREE
             distance = min(max(position - ahead[row, query, 0], -REACH), REACH)
             found[row, query, position] = status * SPAN + distance + REACH
     return found
@@ -25,11 +30,12 @@ def places(ahead: np.ndarray, copied: np.ndarray) -> np.ndarray:
 def advance(
     ahead: np.ndarray, copied: np.ndarray, claims: np.ndarray, tokens: np.ndarray, previous: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The likeliest way to have produced `previous` [N] moves the cursor. Also tells if that was a copy.
+    """The new `ahead` and `copied` after the likeliest way to produce `previous` [N], and if it was a copy.
 
     `claims` [N, 2 L] are the probabilities of taking each of `tokens`: the source's, then the MT's.
     """
-    ahead, copied, length = ahead.copy(), copied.copy(), copied.shape[2]
+    ahead, copied = ahead.copy(), copied.copy()
+    length = copied.shape[2]
     was_copy = np.zeros((len(previous), 1), np.int64)
     for row in range(len(previous)):
         way, strongest = 0, 0.0
@@ -37,6 +43,7 @@ def advance(
             if tokens[row, position] == previous[row] and claims[row, position] > strongest:
                 way, strongest = position, claims[row, position]
         if way >= length:
-            was_copy[row, 0], copied[row, 0, way - length] = 1, True
+            was_copy[row, 0] = 1
+            copied[row, 0, way - length] = True
             ahead[row, 0, 0] = min(way - length + 1, length - 1)
     return ahead, copied, was_copy

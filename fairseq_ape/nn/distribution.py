@@ -21,14 +21,14 @@ class Distribution(NamedTuple):
 
     @classmethod
     def of(cls, log_probs: Tensor) -> "Distribution":
-        """From [N, V]."""
-        row = torch.arange(len(log_probs), device=log_probs.device)
-        return cls(
-            log_probs, row, log_probs.new_zeros(len(row)), row.new_zeros(len(row), 0), log_probs[:, :0]
-        )
+        """The distribution that `log_probs` [N, V] spell out in full."""
+        count = len(log_probs)
+        row = torch.arange(count, device=log_probs.device)
+        no_tokens = row.new_zeros(count, 0)
+        return cls(log_probs, row, log_probs.new_zeros(count), no_tokens, log_probs[:, :0])
 
     def dense(self) -> Tensor:
-        """[N, V], in memory of its own."""
+        """All log-probabilities, as a new tensor [N, V]."""
         rows = self.table.index_select(0, self.row).add_(self.offset.unsqueeze(1))
         return rows.scatter_(1, self.tokens, self.scores)
 

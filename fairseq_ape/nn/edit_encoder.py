@@ -15,24 +15,25 @@ class EditEncoder(nn.Module):
     def __init__(self, embed: int, hidden: int, dropout: float) -> None:
         super().__init__()
         self.dropout = SequenceDropout(dropout)
-        self.first, self.second = Encoders(2, embed, hidden // 2), Encoders(1, hidden, hidden // 2)
-        self.first_norm, self.second_norm = nn.LayerNorm(hidden), nn.LayerNorm(hidden)
+        self.first = Encoders(2, embed, hidden // 2)  # Reads the source and the MT, each alone.
+        self.second = Encoders(1, hidden, hidden // 2)  # Reads the MT again.
+        self.first_norm = nn.LayerNorm(hidden)
+        self.second_norm = nn.LayerNorm(hidden)
         # Lets attention match word for word from the start.
         self.shortcut = Linear(embed, hidden, bias=False)
-        self.query, self.merge = Linear(hidden, hidden), Linear(2 * hidden, hidden)
+        self.query = Linear(hidden, hidden)
+        self.merge = Linear(2 * hidden, hidden)
         self.diagonal = nn.Parameter(torch.arange(-REACH, REACH + 1).abs().unsqueeze(1) / (-2 * REACH))
 
     def forward(self, embedded: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
-        """The source's and the MT's states [B, L, hidden], from [B, 2, L, embed] and its padding."""
+        """Each input's states [B, L, hidden], from `embedded` [B, 2, L, embed] and `padding` [B, 2, L]."""
         present = padding == 0
         states = self.first_norm(torch.add(self.first(embedded, present), self.shortcut(embedded), alpha=0.5))
         source, mt = (side.contiguous() for side in self.dropout(states).unbind(1))
 
         # A translation roughly follows its source's order: a learned bias for distance from the diagonal.
-        lengths, positions = (
-            present.sum(2, keepdim=True),
-            torch.arange(present.size(2), device=present.device),
-        )
+        lengths = present.sum(2, keepdim=True)
+        positions = torch.arange(present.size(2), device=present.device)
         expected = (positions * (lengths[:, 0] / lengths[:, 1])).round().long()
         distances = (positions - expected.unsqueeze(2)).clamp(-REACH, REACH) + REACH
         bias = padding[:, :1] + 4 * functional.embedding(distances, self.diagonal)[..., 0]

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fairseq_ape.nn.kernels.torch_internals import weight_version
+
 
 def _traits(piece: str) -> tuple[str, ...]:
     """A subword's stem at two lengths, its ending at two lengths, and its shape."""
@@ -26,16 +28,15 @@ class SpeltEmbedding(nn.Module):
         counts = Counter(trait for row in traits for trait in row)
         shared = [trait for trait, count in counts.items() if count > 1]
         numbers = {trait: number for number, trait in enumerate(shared, 1)}
-        self.register_buffer(
-            "traits", torch.tensor([[numbers.get(trait, 0) for trait in row] for row in traits])
-        )
+        numbered = [[numbers.get(trait, 0) for trait in row] for row in traits]
+        self.register_buffer("traits", torch.tensor(numbered))
         self.own = nn.Parameter(torch.randn(len(pieces), size) * 0.5 / size**0.5)
         self.shared = nn.Parameter(torch.randn(len(shared) + 1, size) * 0.8 / size**0.5)
         self._kept: tuple[tuple[int, int], Tensor] | None = None
 
     def forward(self) -> Tensor:
         """The whole table, [V, size]. Outside training it is kept until the weights move or change."""
-        version = self.own.data_ptr(), self.own._version
+        version = weight_version(self.own)
         if self._kept and self._kept[0] == version and not torch.is_grad_enabled():
             return self._kept[1]
         table = torch.add(self.own, functional.embedding_bag(self.traits, self.shared, mode="sum"), alpha=0.5)

@@ -25,7 +25,6 @@ class Encoders(nn.Module):
         states = self.gru(inputs).flatten(0, 2)
         direction = torch.arange(2, device=present.device)
         written = (2 * reading + direction).permute(1, 3, 2, 0).flatten()
-        inverse = torch.empty_like(written).scatter_(
-            0, written, torch.arange(len(written), device=written.device)
-        )
+        in_turn = torch.arange(len(written), device=written.device)
+        inverse = torch.empty_like(written).scatter_(0, written, in_turn)
         return states.index_select(0, inverse).view(batch, count, length, -1)

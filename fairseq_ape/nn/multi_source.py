@@ -21,6 +21,9 @@ from fairseq_ape.nn.network import NEVER, Network
 from fairseq_ape.nn.vocabulary import PAD, Vocabulary
 
 INPUTS = {"src": slice(0, 1), "mt": slice(1, 2), "src+mt": slice(0, 2)}
+# Untied, there is a table of embeddings for each encoder, and then these two.
+_TARGET_TABLE = -2
+_OUTPUT_TABLE = -1
 
 
 @dataclass
@@ -42,7 +45,7 @@ class MultiSourceSettings:
     criterion: str = "cross_entropy"
 
 
-class EncoderOutput(NamedTuple):
+class MultiSourceEncoderOutput(NamedTuple):
     """E is the number of encoders. The MT, if read, comes last."""
 
     annotations: Tensor  # [B, E, L, 2 encoder]
@@ -51,7 +54,7 @@ class EncoderOutput(NamedTuple):
     mt: Tensor  # [B, L]
 
 
-class State(NamedTuple):
+class MultiSourceState(NamedTuple):
     sentence: Tensor  # [N]
     hidden: Tensor  # [N, 1, decoder]
 
@@ -63,10 +66,12 @@ class MultiSourceNetwork(Network):
             raise InputError(f"--encoders must be one of {', '.join(INPUTS)}, not {settings.encoders}")
         if settings.criterion == "tsl" and settings.encoders == "src":
             raise InputError("--criterion tsl rewards the words of the MT: use --encoders mt or src+mt")
-        self.settings, count = settings, len(settings.encoders.split("+"))
-        embed, context = settings.embed_dim, 2 * settings.encoder_dim
-        hidden, attention = settings.decoder_dim, settings.attention_dim
-        # Untied, the tables serve each encoder, then the decoder's input and its output.
+        self.settings = settings
+        count = len(settings.encoders.split("+"))
+        embed = settings.embed_dim
+        context = 2 * settings.encoder_dim
+        hidden = settings.decoder_dim
+        attention = settings.attention_dim
         tables = count + 2 if settings.untied_embeddings else 1
         self.embeddings = nn.ParameterList(
             torch.randn(len(vocabulary), embed) / embed**0.5 for _ in range(tables)
@@ -86,7 +91,7 @@ class MultiSourceNetwork(Network):
         self.readout = Linear(embed + hidden + context, embed)
         self.output_bias = nn.Parameter(torch.zeros(len(vocabulary)))
 
-    def encode(self, joined: Tensor) -> EncoderOutput:
+    def encode(self, joined: Tensor) -> MultiSourceEncoderOutput:
         tokens = split(joined)[:, INPUTS[self.settings.encoders]]
         present = tokens != PAD
         embedded = [
@@ -98,39 +103,39 @@ class MultiSourceNetwork(Network):
         keys = torch.stack(
             [project(states) for project, states in zip(self.keys, dropped.unbind(1), strict=True)], 1
         )
-        return EncoderOutput(
-            annotations,
-            keys.float() if keys.is_cpu else keys,
-            torch.where(present, 0.0, NEVER),
-            tokens[:, -1],
-        )
+        if keys.is_cpu:  # The compiled attention reads float32.
+            keys = keys.float()
+        padding = torch.where(present, 0.0, NEVER)
+        return MultiSourceEncoderOutput(annotations, keys, padding, tokens[:, -1])
 
-    def start(self, memory: EncoderOutput) -> State:
-        mean = _contexts(memory, memory.padding, None)
-        return State(torch.arange(len(mean), device=mean.device), self.initial(mean).tanh())
+    def start(self, encoded: MultiSourceEncoderOutput) -> MultiSourceState:
+        mean = _contexts(encoded, encoded.padding, None)
+        return MultiSourceState(torch.arange(len(mean), device=mean.device), self.initial(mean).tanh())
 
-    def step(self, memory: EncoderOutput, state: State, previous: Tensor) -> tuple[Distribution, State]:
+    def step(
+        self, encoded: MultiSourceEncoderOutput, state: MultiSourceState, previous: Tensor
+    ) -> tuple[Distribution, MultiSourceState]:
         sentence, hidden = state
-        embedded = self._embed(previous.unsqueeze(1), -2, self.settings.target_dropout)
+        embedded = self._embed(previous.unsqueeze(1), _TARGET_TABLE, self.settings.target_dropout)
         cells = [gru.cell(hidden) for gru in self.grus]
-        hidden, context, energies = self._advance(memory, cells, hidden, cells[0].project(embedded), sentence)
-        logits = self._logits(rows_of(memory.mt, sentence), embedded, hidden, context, energies)
-        return Distribution.of(log_softmax(logits[:, 0].float())), State(sentence, hidden)
+        projected = cells[0].project(embedded)
+        hidden, context, energies = self._advance(encoded, cells, hidden, projected, sentence)
+        logits = self._logits(rows_of(encoded.mt, sentence), embedded, hidden, context, energies)
+        return Distribution.of(log_softmax(logits[:, 0].float())), MultiSourceState(sentence, hidden)
 
     def forward(self, joined: Tensor, previous: Tensor) -> Tensor:
         """The logits [B, T, V] after each of the tokens `previous` [B, T]."""
-        memory = self.encode(joined)
-        embedded = self._embed(previous, -2, self.settings.target_dropout)
-        hidden, steps = self.start(memory).hidden, []
-        cells, mask = (
-            [gru.cell(hidden) for gru in self.grus],
-            self.context_dropout.mask(memory.annotations[:, 0, :1]),
-        )
+        encoded = self.encode(joined)
+        embedded = self._embed(previous, _TARGET_TABLE, self.settings.target_dropout)
+        hidden = self.start(encoded).hidden
+        cells = [gru.cell(hidden) for gru in self.grus]
+        mask = self.context_dropout.mask(encoded.annotations[:, 0, :1])
+        steps = []
         for projected in cells[0].project(embedded).split(1, 1):
-            steps.append(self._advance(memory, cells, hidden, projected, None, mask))
+            steps.append(self._advance(encoded, cells, hidden, projected, None, mask))
             hidden = steps[-1][0]
         hidden, context, energies = (torch.cat(parts, 1) for parts in zip(*steps, strict=True))
-        return self._logits(memory.mt, embedded, self.hidden_dropout(hidden), context, energies)
+        return self._logits(encoded.mt, embedded, self.hidden_dropout(hidden), context, energies)
 
     def _embed(self, tokens: Tensor, table: int, word_dropout: float) -> Tensor:
         embedded = functional.embedding(tokens, self.embeddings[table % len(self.embeddings)])
@@ -139,7 +144,7 @@ class MultiSourceNetwork(Network):
 
     def _advance(
         self,
-        memory: EncoderOutput,
+        encoded: MultiSourceEncoderOutput,
         cells: list[Cell],
         hidden: Tensor,
         projected: Tensor,
@@ -149,19 +154,20 @@ class MultiSourceNetwork(Network):
         """The conditional GRU. Returns its state, the merged context and the MT's attention scores."""
         between = cells[0].step(projected, hidden)  # Equation 4
         queries = self.queries(between).view(len(between), len(self.keys), -1)
-        padding, energy = rows_of(memory.padding, sentence), self.energy.flatten(1)
-        energies = additive_scores(queries, memory.keys, energy, padding, sentence)  # Equation 8
-        context = masked(self.merger(_contexts(memory, energies, sentence)), context_mask)  # Equation 12
+        padding = rows_of(encoded.padding, sentence)
+        energy = self.energy.flatten(1)
+        energies = additive_scores(queries, encoded.keys, energy, padding, sentence)  # Equation 8
+        context = masked(self.merger(_contexts(encoded, energies, sentence)), context_mask)  # Equation 12
         hidden = cells[1].step(cells[1].project(context), between)  # Equation 5
         return hidden, context, energies[:, -1:]
 
     def _logits(
         self, mt: Tensor, embedded: Tensor, hidden: Tensor, context: Tensor, energies: Tensor
     ) -> Tensor:
-        readout = self.readout(
-            torch.cat((embedded.to(hidden.dtype), hidden, context), 2)
-        ).tanh()  # Equation 13
-        logits = linear(readout, self.embeddings[-1], self.output_bias)
+        """The logits [N, T, V]. `energies` [N, T, L] are the attention scores of `mt` [N, L]."""
+        gathered = torch.cat((embedded.to(hidden.dtype), hidden, context), 2)
+        readout = self.readout(gathered).tanh()  # Equation 13
+        logits = linear(readout, self.embeddings[_OUTPUT_TABLE], self.output_bias)
         if self.settings.criterion != "tsl":
             return logits
         # Equation 14, as its prose has it: a word's attention scores are added to its own before the softmax.
@@ -169,13 +175,11 @@ class MultiSourceNetwork(Network):
         return logits.scatter_add(2, words, energies.masked_fill(words == PAD, 0).to(logits.dtype))
 
 
-def _contexts(memory: EncoderOutput, energies: Tensor, sentence: Tensor | None) -> Tensor:
+def _contexts(encoded: MultiSourceEncoderOutput, energies: Tensor, sentence: Tensor | None) -> Tensor:
     """Equations 7 and 6, for each encoder's `energies` [N, E, L]. The contexts lie side by side."""
     count, encoders, length = energies.shape
-    if sentence is not None:
-        sentence = (
-            encoders * sentence.unsqueeze(1) + torch.arange(encoders, device=sentence.device)
-        ).flatten()
-    return attend(energies.view(-1, 1, length), memory.annotations.flatten(0, 1), sentence)[1].view(
-        count, 1, -1
-    )
+    if sentence is not None:  # To `attend`, each encoder's annotations are a sentence of their own.
+        encoder = torch.arange(encoders, device=sentence.device)
+        sentence = (encoders * sentence.unsqueeze(1) + encoder).flatten()
+    _, contexts = attend(energies.view(-1, 1, length), encoded.annotations.flatten(0, 1), sentence)
+    return contexts.view(count, 1, -1)

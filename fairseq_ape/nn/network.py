@@ -13,28 +13,28 @@ NEVER = -1e4  # A score that no softmax notices. Minus infinity would turn into 
 
 
 class Network(nn.Module, ABC):
-    """A *memory* is a named tuple of tensors [B, ...], and a *state* one of tensors [N, ...].
+    """An encoder's output is a named tuple of tensors [B, ...], and a state is one of tensors [N, ...].
 
-    Each of the N hypotheses names its `sentence` in the memory, so nothing about the inputs is copied for it.
+    Each of the N hypotheses names its `sentence` among the B, so nothing about the inputs is copied for it.
     """
 
     settings: Any
 
     @abstractmethod
     def encode(self, joined: Tensor) -> Any:
-        """The memory of a batch of joined inputs."""
+        """The encoder's output for joined inputs [B, L]."""
 
     @abstractmethod
-    def start(self, memory: Any) -> Any:
+    def start(self, encoded: Any) -> Any:
         """The state before the first token, with one hypothesis a sentence."""
 
     @abstractmethod
-    def step(self, memory: Any, state: Any, previous: Tensor) -> tuple[Distribution, Any]:
+    def step(self, encoded: Any, state: Any, previous: Tensor) -> tuple[Distribution, Any]:
         """What may follow the previous tokens [N], at first EOS, and the state after them."""
 
 
 def take(tensors: Tensors, rows: Tensor) -> Tensors:
-    """The given rows of a memory or a state."""
+    """The given rows of an encoder's output or of a state."""
     return type(tensors)(*[tensor.index_select(0, rows) for tensor in tensors])
 
 

@@ -15,7 +15,7 @@ from fairseq_ape.nn.alignment import GENERATED, align_in_order
 from fairseq_ape.nn.inputs import join, pad, split
 from fairseq_ape.nn.vocabulary import PAD
 
-MEND = 0.3  # The share of a sentence's own errors that make way for the borrowed ones.
+MENDED_SHARE = 0.3  # Of a sentence's own errors, to make way for the borrowed ones.
 
 
 class Errors(NamedTuple):
@@ -41,8 +41,9 @@ def collect_errors(pairs: Iterable[tuple[np.ndarray, np.ndarray]], vocabulary_si
 
 
 def vary_batch(joined: Tensor, target: Tensor, errors: Errors, share: float) -> Tensor:
-    """The joined inputs, with a new MT for about `share` of them. torch's seed decides."""
-    rows, draws = [], torch.rand(target.shape).numpy()
+    """`joined` [B, L], with a new MT in about `share` of its rows. `target` [B, T] are the post-edits."""
+    draws = torch.rand(target.shape).numpy()
+    rows = []
     for (source, mt), pe, draw in zip(split(joined).cpu().numpy(), target.cpu().numpy(), draws, strict=True):
         source, mt, pe = (tokens[tokens != PAD][:-1] for tokens in (source, mt, pe))
         rows.append(join(source, vary(mt, pe, errors, draw) if draw[-1] < share else mt))
@@ -52,14 +53,15 @@ def vary_batch(joined: Tensor, target: Tensor, errors: Errors, share: float) -> 
 @numba.njit(cache=True)
 def vary(mt: np.ndarray, pe: np.ndarray, errors: Errors, draws: np.ndarray) -> np.ndarray:
     """Mend some of the MT's errors and borrow others. `draws` has a uniform number for each token of `pe`."""
-    own, varied = _cut(mt, pe), [np.int64(0) for _ in range(0)]
+    own = _cut(mt, pe)
+    varied = [np.int64(0) for _ in range(0)]  # An empty list whose type numba can tell.
     j = 0
     while j < len(pe):
         length, start, stop = own[j]
         piece = mt[start:stop]
         low, high = errors.starts[pe[j]], errors.starts[pe[j] + 1]
         if not np.array_equal(piece, pe[j : j + length]):
-            piece = pe[j : j + length] if draws[j] < MEND else piece
+            piece = pe[j : j + length] if draws[j] < MENDED_SHARE else piece
         elif high > low:
             other = errors.occurrences[low + int(draws[j] * (high - low))]
             size, start, stop = errors.pieces[other]
@@ -78,13 +80,19 @@ def _cut(mt: np.ndarray, pe: np.ndarray) -> np.ndarray:
     The post-edit's token that starts a piece gets the piece's length and its span in the MT; others get
     length zero. Tokens that only the MT has go with the next piece.
     """
-    copies, pieces = align_in_order(mt, pe), np.zeros((len(pe), 3), np.int64)
+    copies = align_in_order(mt, pe)
+    pieces = np.zeros((len(pe), 3), np.int64)
     i = j = 0
     while j < len(pe):
         end = j + 1
         while copies[j] == GENERATED and end < len(pe) and copies[end] == GENERATED:
             end += 1
-        stop = len(mt) if end == len(pe) else copies[end] if copies[j] == GENERATED else copies[j] + 1
+        if end == len(pe):
+            stop = len(mt)
+        elif copies[j] == GENERATED:
+            stop = copies[end]
+        else:
+            stop = copies[j] + 1
         pieces[j, 0], pieces[j, 1], pieces[j, 2] = end - j, i, stop
         i, j = stop, end
     return pieces

@@ -61,7 +61,8 @@ def load_checkpoint(path: str | Path) -> Checkpoint:
     """Read one of `fairseq-train`'s checkpoints, without fairseq or the data folder."""
     try:
         state = torch.load(path, map_location="cpu", weights_only=True)
-        weights, options = state["model"], state["cfg"]["model"]
+        weights = state["model"]
+        options = state["cfg"]["model"]
         vocabulary = stamped_vocabulary(weights)
         network = build_network(options["_name"], options, vocabulary)
         network.load_state_dict({name: weights[f"network.{name}"] for name in network.state_dict()})

@@ -18,7 +18,7 @@ from fairseq_ape.nn.vocabulary import EOS, PAD
 
 
 @dataclass(frozen=True)
-class Example:
+class TokenTriplet:
     index: int
     source: np.ndarray
     mt: np.ndarray
@@ -28,7 +28,8 @@ class Example:
 class TripletDataset(FairseqDataset):
     def __init__(self, parts: Sequence[Sequence[Any]], sizes: Sequence[np.ndarray]) -> None:
         """A part has two or three sides, each a sequence of tensors. `sizes` are the longest side's."""
-        self.parts, self.sizes = parts, np.concatenate(sizes) + 1
+        self.parts = parts
+        self.sizes = np.concatenate(sizes) + 1
         self.starts = np.cumsum([0, *map(len, sizes)])
 
     @classmethod
@@ -48,12 +49,12 @@ class TripletDataset(FairseqDataset):
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def __getitem__(self, index: int) -> Example:
+    def __getitem__(self, index: int) -> TokenTriplet:
         part = int(self.starts.searchsorted(index, "right")) - 1
         row = int(index - self.starts[part])
-        return Example(index, *(side[row].numpy()[:-1] for side in self.parts[part]))
+        return TokenTriplet(index, *(side[row].numpy()[:-1] for side in self.parts[part]))
 
-    def collater(self, examples: Sequence[Example]) -> dict[str, Any]:
+    def collater(self, examples: Sequence[TokenTriplet]) -> dict[str, Any]:
         if not examples:
             return {}
         joined = pad([join(example.source, example.mt) for example in examples])
@@ -82,7 +83,7 @@ class TripletDataset(FairseqDataset):
         return shuffled[self.sizes[shuffled].argsort(kind="stable")]
 
     def batch_by_size(self, indices: np.ndarray, *args: Any, **kwargs: Any) -> list[np.ndarray]:
-        """fairseq silently drops a last batch that is no multiple of 8 sentences, even in generating."""
+        """fairseq's batches, and a last one of no multiple of 8 sentences, which it drops in silence."""
         batches = list(super().batch_by_size(indices, *args, **kwargs)) if len(indices) else []
         dropped = indices[sum(map(len, batches)) :]
         return [*batches, dropped] if len(dropped) else batches

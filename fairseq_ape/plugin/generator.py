@@ -53,7 +53,8 @@ class EnsembleGenerator:
         weights: str | None,
         nbest_file: str | None,
     ) -> None:
-        self.options, self.vocabulary = options, vocabulary
+        self.options = options
+        self.vocabulary = vocabulary
         self.networks = [model.network.eval() for model in models]
         # fairseq's default, 200 tokens whatever the input, would cut long sentences short.
         limit = options.max_len_a, options.max_len_b
@@ -74,9 +75,8 @@ class EnsembleGenerator:
         joined = sample["net_input"]["src_tokens"]
         ensemble = Ensemble.reading(self.networks, joined)
         if self.options.score_reference:
-            lists = [
-                [found] for found in force(ensemble, [row[row != PAD].tolist() for row in sample["target"]])
-            ]
+            references = [row[row != PAD].tolist() for row in sample["target"]]
+            lists = [[found] for found in force(ensemble, references)]
         else:
             lists = self.search(ensemble, (joined != PAD).sum(1).tolist())
         if self.nbest_file:
@@ -103,7 +103,6 @@ class EnsembleGenerator:
             for sentence, hypotheses in zip(sample["id"].tolist(), lists, strict=True):
                 for found in hypotheses[: self.options.nbest]:
                     scores = found.features(self.search.length_penalty)
-                    entry = Hypothesis(
-                        self.vocabulary.decode(found.tokens.tolist()), scores, self.search.total(found)
-                    )
+                    text = self.vocabulary.decode(found.tokens.tolist())
+                    entry = Hypothesis(text, scores, self.search.total(found))
                     print(format_moses(sentence, entry), file=stream)

@@ -52,7 +52,9 @@ class ApeModel(BaseFairseqModel):
 
     def __init__(self, network: Network, task: Any) -> None:
         super().__init__()
-        self.network, self.encoder, self.decoder = network, _Encoder(network), _Decoder(network)
+        self.network = network
+        self.encoder = _Encoder(network)
+        self.decoder = _Decoder(network)
         for name, tensor in stamp(task.vocabulary).items():
             self.register_buffer(name, tensor)
 
@@ -62,7 +64,7 @@ class ApeModel(BaseFairseqModel):
         return cls(build_network(cls.architecture, options, task.vocabulary), task)
 
     def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
-        """fairseq calls this before it loads weights: in generating, resuming and fine-tuning."""
+        """Refuse weights of another vocabulary. fairseq calls this before it loads any checkpoint."""
         if stamped_vocabulary(state_dict).pieces() != stamped_vocabulary(self.state_dict()).pieces():
             raise InputError(
                 "a checkpoint was trained with another vocabulary than the data folder's. "

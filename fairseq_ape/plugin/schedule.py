@@ -41,7 +41,8 @@ class TimedSchedule(FairseqLRScheduler):
         self.started = time.monotonic() - state_dict["seconds"]
 
     def step_update(self, num_updates: int) -> float:
-        hours, cfg = (time.monotonic() - self.started) / 3600, self.cfg
+        cfg = self.cfg
+        hours = (time.monotonic() - self.started) / 3600
         limits = (hours, cfg.stop_time_hours), (num_updates, cfg.max_update)
         left = 1 - max((used / limit for used, limit in limits if limit), default=0)
         # Never quite zero: that stops fairseq before it has saved.

@@ -28,6 +28,8 @@ from fairseq_ape.plugin.generator import EnsembleGenerator, needs_stock_generato
 log = logging.getLogger(__name__)
 
 ERROR_EXAMPLES = 100_000  # At most so many of `train` lend their errors.
+# Below this share of the first rate, training uses real errors alone, to learn how frequent they really are.
+MIN_RATE_TO_VARY = 0.15
 
 
 @dataclass
@@ -65,7 +67,7 @@ class ApeTask(FairseqTask):
         torch.set_flush_denormal(True)  # Tiny gradients would otherwise slow a CPU several times over.
 
     def __reduce__(self) -> tuple:
-        """For spawned workers. fairseq's own tasks recurse without end when unpickled."""
+        """Pickle only the config and the data, for spawned workers. fairseq's way recurses without end."""
         return type(self), (self.cfg,), {"datasets": self.datasets}
 
     @property
@@ -89,12 +91,10 @@ class ApeTask(FairseqTask):
     def train_step(
         self, sample: dict, model: Any, criterion: Any, optimizer: Any, *args: Any, **kwargs: Any
     ) -> Any:
-        # Training ends on real errors alone, for the network to learn how frequent they really are.
-        if self.cfg.vary_errors and optimizer.get_lr() > 0.15 * self.cfg.rates[0]:
-            varied = vary_batch(
-                sample["net_input"]["src_tokens"], sample["target"], self._errors, self.cfg.vary_errors
-            )
-            sample = {**sample, "net_input": {**sample["net_input"], "src_tokens": varied}}
+        if self.cfg.vary_errors and optimizer.get_lr() > MIN_RATE_TO_VARY * self.cfg.rates[0]:
+            inputs = sample["net_input"]
+            varied = vary_batch(inputs["src_tokens"], sample["target"], self._errors, self.cfg.vary_errors)
+            sample = sample | {"net_input": inputs | {"src_tokens": varied}}
 
         def in_mixed_precision(*inputs: Any) -> Any:
             with mixed_precision(next(model.parameters()), enabled=not self.cfg.full_precision):

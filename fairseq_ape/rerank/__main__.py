@@ -112,7 +112,8 @@ def tune(args: argparse.Namespace) -> None:
         raise InputError(f"{args.output}: -o and --cross-validate need different files")
     reranker, stream = _open(args)
     start = read_weights(args.start) if args.start else None
-    sentences, references = list(stream), list(read_lines(args.ref, args.encoding))
+    sentences = list(stream)
+    references = list(read_lines(args.ref, args.encoding))
     if len(references) != len(sentences):
         raise InputError(f"{args.mt} has {len(sentences)} lines but {args.ref} has {len(references)}")
     candidates = reranker.tunable(sentences)

@@ -98,7 +98,7 @@ def best_rows(scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 
 def _with_mt(entries: Sequence[Hypothesis], mt: str) -> list[Hypothesis]:
-    """The search ranked a missing MT below its whole list, so it gets the last entry's scores, and a flag."""
+    """The entries and the MT. If the search did not list it, it gets the last entry's scores, and a flag."""
     bare = mt.strip(" ")  # Decoders add and drop spaces at the ends, which is no edit.
     entries = [replace(entry, text=mt) if entry.text.strip(" ") == bare else entry for entry in entries]
     if all(entry.text != mt for entry in entries):
@@ -108,7 +108,7 @@ def _with_mt(entries: Sequence[Hypothesis], mt: str) -> list[Hypothesis]:
 
 
 def _own_columns(batch: Batch, sizes: Sequence[int]) -> dict[str, np.ndarray]:
-    """A feature that a hypothesis lacks is zero, as in Moses. For a log probability that would be a prize."""
+    """The lists' own features. A missing one is zero, as in Moses, but a missing model score is refused."""
     rows = [hypothesis.features for hypothesis in batch.hypotheses]
     has_rivals = np.repeat(np.greater(sizes, 1), sizes)
     columns = {}

@@ -61,7 +61,8 @@ class EditFeatures:
         words = Words.of(tokenize(batch.texts, self.tokenizer))
         mt = Words.of(tokenize(batch.mts, self.tokenizer)).take(batch.sentence)
         shared = BLEU.count(words, mt)[:, MATCHED.start]
-        length, mt_length = np.maximum(words.lengths, 1), np.maximum(mt.lengths, 1)
+        length = np.maximum(words.lengths, 1)
+        mt_length = np.maximum(mt.lengths, 1)
         edits = align(words, mt)[0][:, BY_TYPE]
         return np.column_stack([edits, words.lengths / mt_length, shared / length, shared / mt_length])
 
@@ -159,6 +160,6 @@ class OperationModel:
 
 
 def _generalize(sequences: Iterable[list[str]], known: Container[str]) -> Iterator[list[str]]:
-    """Rare operations lose their words, so that keeping a new word is not as unlikely as changing one."""
+    """Strip rare operations of their words, so that keeping a new word is likelier than changing one."""
     for sequence in sequences:
         yield [operation if operation in known else operation.partition(" ")[0] for operation in sequence]

@@ -74,7 +74,9 @@ def _epoch(
 ) -> None:
     """Move `weights` toward each sentence's hope and away from its fear, and add each state to `total`."""
     for sentence in order:
-        rows, gain = values[starts[sentence] : starts[sentence + 1]], gains[starts[sentence] :]
+        start, end = starts[sentence], starts[sentence + 1]
+        rows = values[start:end]
+        gain = gains[start:end]
         scores = _scores(rows, weights)
         hope = fear = 0
         for row in range(len(rows)):
@@ -82,7 +84,8 @@ def _epoch(
                 hope = row
             if scores[row] - gain[row] > scores[fear] - gain[fear]:
                 fear = row
-        loss, norm = gain[hope] - gain[fear] - (scores[hope] - scores[fear]), 0.0
+        loss = gain[hope] - gain[fear] - (scores[hope] - scores[fear])
+        norm = 0.0
         for column in range(len(weights)):
             norm += (rows[hope, column] - rows[fear, column]) ** 2
         step = min(MAX_STEP, loss / norm) if loss > 0 and norm > 0 else 0.0

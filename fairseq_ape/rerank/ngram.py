@@ -61,13 +61,14 @@ class NgramModel:
 
     def score(self, sentences: Iterable[Sequence[str]]) -> np.ndarray:
         """Each sentence's natural log probability, its end included."""
-        find, unknown = self.ids.get, itertools.repeat(UNK)
-        tokens = np.fromiter(_chain(map(find, words, unknown) for words in sentences), np.int64)
+        unknown = itertools.repeat(UNK)
+        tokens = np.fromiter(_chain(map(self.ids.get, words, unknown) for words in sentences), np.int64)
         log_prob = self.orders[0].log_prob[tokens].astype(float)
         at, places = np.arange(len(tokens)), tokens  # Where the known n-grams end, and which they are.
         for shorter, order in itertools.pairwise(self.orders):
             goes_on = tokens[at] != EOS
-            at, context = at[goes_on] + 1, places[goes_on]
+            at = at[goes_on] + 1
+            context = places[goes_on]
             log_prob[at] += shorter.backoff[context]
             keys = context * len(self.words) + tokens[at]
             places = np.minimum(order.keys.searchsorted(keys), len(order.keys) - 1)
@@ -128,14 +129,17 @@ def _chain(sentences: Iterable[Iterable[int]]) -> Iterator[int]:
 
 
 def _kneser_ney(tokens: np.ndarray, size: int, length: int) -> list[Order]:
-    keys, counts = [np.arange(size)], [np.bincount(tokens, minlength=size)]
+    """Estimate n-grams of up to `length` words from `tokens`, the sentences end to end, of `size` kinds."""
+    keys = [np.arange(size)]
+    counts = [np.bincount(tokens, minlength=size)]
     suffixes = [np.zeros(size, np.int64)]  # Each n-gram's place among the shorter ones, less its first word.
     at, places = np.arange(len(tokens)), tokens
     for _ in range(1, length):
         extends = np.flatnonzero(tokens[at] != EOS)
         if not len(extends):
             break
-        at, suffix = at[extends] + 1, places[extends + 1]
+        at = at[extends] + 1
+        suffix = places[extends + 1]
         grams, places, count = np.unique(
             places[extends] * size + tokens[at], return_inverse=True, return_counts=True
         )
@@ -148,9 +152,11 @@ def _kneser_ney(tokens: np.ndarray, size: int, length: int) -> list[Order]:
         counts.append(count)
     counts[0][BOS] = 0
 
-    probabilities, weights = [np.array([1 / (size - 1)])], []
+    probabilities = [np.array([1 / (size - 1)])]
+    weights = []
     for grams, count, suffix in zip(keys, counts, suffixes, strict=True):
-        context, shorter = grams // size, probabilities[-1]
+        context = grams // size
+        shorter = probabilities[-1]
         discount = _discounts(count)[np.minimum(count, 3)]
         total, freed = (np.bincount(context, values, len(shorter)) for values in (count, discount))
         weights.append(np.divide(freed, total, out=np.ones(len(total)), where=total > 0))
@@ -165,7 +171,7 @@ def _kneser_ney(tokens: np.ndarray, size: int, length: int) -> list[Order]:
 
 
 def _discounts(counts: np.ndarray) -> np.ndarray:
-    """For counts of 0, 1, 2, and 3 or more: Chen and Goodman's equation 26."""
+    """The discounts for counts of 0, 1, 2, and 3 or more, by Chen and Goodman's equation 26."""
     n = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
     if n.all():
         k = np.arange(1, 4)

@@ -28,7 +28,7 @@ def read_sentences(
     encoding: str = "utf-8",
     allow_missing: bool = False,
 ) -> Iterator[Sentence]:
-    """Given the `source`, hypotheses that damage its tags, placeholders or numbers are left out."""
+    """Each MT with its hypotheses, less those that damage the tags, placeholders or numbers of `source`."""
     rows = list(read_parallel(mt, *([source] if source else []), encoding=encoding))
     lists = stream_nbest(*nbest, encoding=encoding, sentences=len(rows), allow_missing=allow_missing)
     for entries, row in zip(lists, rows, strict=True):
@@ -39,7 +39,7 @@ def read_sentences(
 
 @dataclass(frozen=True)
 class Reranker:
-    """`sets` is "A", "B" or "AB", as in the paper, or "models" for the lists' own scores alone.
+    """Features for n-best lists. `sets` is the paper's "A", "B" or "AB", or "models" for the lists' own.
 
     Set A sees the models only through their total. `extra` holds set B's n-gram and operation models.
     """

@@ -24,7 +24,8 @@ class Tuner:
     def __init__(self, candidates: Candidates, references: Sequence[str], metric: str = "ter") -> None:
         if len(references) != len(candidates) or not references:
             raise InputError(f"cannot tune {len(candidates)} sentences on {len(references)} references")
-        self.candidates, self.metric = candidates, METRICS[metric]
+        self.candidates = candidates
+        self.metric = METRICS[metric]
         settings = Settings.suited_to(references)
         hypotheses, words = (
             Words.of(settings.prepare(texts, metric)) for texts in (candidates.texts, references)
@@ -53,7 +54,8 @@ class Tuner:
 
     def _tune(self, sentences: np.ndarray, start: Mapping[str, float] | None, seed: int) -> np.ndarray:
         candidates = self.candidates
-        rows, starts = sentences[candidates.sentence], np.cumsum([0, *np.diff(candidates.starts)[sentences]])
+        rows = sentences[candidates.sentence]
+        starts = np.cumsum([0, *np.diff(candidates.starts)[sentences]])
         first = search_weights(candidates) if start is None else candidates.vector(start)
         return mira(candidates.values[rows], starts, self.statistics[rows], self.metric, first, seed)
 

@@ -10,9 +10,9 @@ import torch
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-BATCH_TOKENS = 6000  # Joined inputs. Beyond this a batch no longer fits a processor's cache.
+BATCH_TOKENS = 6000  # Of joined inputs. Beyond this a batch no longer fits a processor's cache.
 BATCH_HYPOTHESES = 400
-MAX_WORKERS = 4  # A good part of each step holds Python's lock.
+MAX_WORKERS = 4  # More threads gain little, since a good part of each step holds Python's lock.
 
 
 def by_length(lengths: Sequence[int], beam: int, tokens: int = BATCH_TOKENS) -> Iterator[list[int]]:
@@ -32,7 +32,8 @@ def in_batches(
     work: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], lengths: Sequence[int], beam: int
 ) -> list[Result]:
     """A result for each item. A step's operations are too small to split, so cores take whole batches."""
-    batches, threads = list(by_length(lengths, beam))[::-1], torch.get_num_threads()  # The slowest first.
+    batches = list(by_length(lengths, beam))[::-1]  # The slowest first.
+    threads = torch.get_num_threads()
     inputs = ([items[at] for at in batch] for batch in batches)
     workers = min(MAX_WORKERS, threads, len(batches))
     if workers <= 1:

@@ -35,31 +35,32 @@ class Decoder(Protocol):
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Immutable, so that a batch is encoded once and then both searched and scored."""
+    """Networks partway through a batch. It is immutable, so one encoding serves both search and scoring."""
 
     networks: Sequence[Network]
-    memories: list[Any]
+    encoder_outputs: list[Any]
     states: list[Any]
     device: torch.device
 
     @classmethod
     @torch.inference_mode()
     def reading(cls, networks: Sequence[Network], joined: Tensor) -> "Ensemble":
+        """The networks before their first step, having encoded the inputs `joined` [B, L]."""
         device = next(networks[0].parameters()).device
-        memories = [network.encode(joined.to(device)) for network in networks]
-        states = [network.start(memory) for network, memory in zip(networks, memories, strict=True)]
-        return cls(networks, memories, states, device)
+        encoder_outputs = [network.encode(joined.to(device)) for network in networks]
+        states = [network.start(encoded) for network, encoded in zip(networks, encoder_outputs, strict=True)]
+        return cls(networks, encoder_outputs, states, device)
 
     def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "Ensemble"]:
         taken, tokens = (torch.from_numpy(array).to(self.device) for array in (rows, previous))
-        parts = zip(self.networks, self.memories, self.states, strict=True)
-        distributions, states = zip(
-            *[network.step(memory, take(state, taken), tokens) for network, memory, state in parts],
-            strict=True,
-        )
-        return distributions, Ensemble(self.networks, self.memories, list(states), self.device)
+        parts = zip(self.networks, self.encoder_outputs, self.states, strict=True)
+        steps = [network.step(encoded, take(state, taken), tokens) for network, encoded, state in parts]
+        distributions, states = zip(*steps, strict=True)
+        return distributions, Ensemble(self.networks, self.encoder_outputs, list(states), self.device)
 
 
-def chosen(distributions: Sequence[Distribution], rows: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+def token_log_probs(
+    distributions: Sequence[Distribution], rows: np.ndarray, tokens: np.ndarray
+) -> np.ndarray:
     """Each network's log-probability of `tokens` after the hypotheses `rows`: [N, networks]."""
     return np.array([distribution.at(rows, tokens) for distribution in distributions]).T

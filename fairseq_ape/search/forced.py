@@ -8,7 +8,7 @@ from numba import njit
 
 from fairseq_ape.nn.inputs import Tokens, pad
 from fairseq_ape.nn.vocabulary import EOS
-from fairseq_ape.search.ensemble import Ensemble, Scored, chosen
+from fairseq_ape.search.ensemble import Ensemble, Scored, token_log_probs
 
 
 @torch.inference_mode()
@@ -16,15 +16,19 @@ def force(
     ensemble: Ensemble, outputs: Sequence[Tokens], sentences: Sequence[int] | None = None
 ) -> list[Scored]:
     """Score outputs that end in EOS: one for each sentence of the batch, or for each of `sentences`."""
-    targets, lengths = pad(outputs).numpy(), np.array(list(map(len, outputs)))
+    targets = pad(outputs).numpy()
+    lengths = np.array(list(map(len, outputs)))
     row = np.arange(len(outputs)) if sentences is None else np.array(sentences)  # Each output's hypothesis.
-    leaders, previous = first_with_prefix(targets, lengths, row), np.full(len(row), EOS)
+    leaders = first_with_prefix(targets, lengths, row)
+    previous = np.full(len(row), EOS)
     table = np.empty((*targets.shape, len(ensemble.networks)), np.float32)
     for step, (leader, tokens) in enumerate(zip(leaders.T, targets.T, strict=True)):
-        going, leads = leader >= 0, leader == np.arange(len(row))
+        going = leader >= 0
+        leads = leader == np.arange(len(row))
         distributions, ensemble = ensemble.step(row[leads], previous[leads])
-        row, previous = (leads.cumsum() - 1)[leader], tokens
-        table[going, step] = chosen(distributions, row[going], tokens[going])
+        row = (leads.cumsum() - 1)[leader]
+        previous = tokens
+        table[going, step] = token_log_probs(distributions, row[going], tokens[going])
     return [
         Scored(target[:length], scores[:length])
         for target, scores, length in zip(targets, table, lengths, strict=True)
@@ -42,7 +46,8 @@ def first_with_prefix(outputs: np.ndarray, lengths: np.ndarray, groups: np.ndarr
         known = 0
         for other in range(own + 1):
             if groups[other] == groups[own]:
-                same, limit = 0, min(lengths[own], lengths[other])
+                limit = min(lengths[own], lengths[other])
+                same = 0
                 while same < limit - 1 and outputs[own, same] == outputs[other, same]:
                     same += 1
                 leaders[own, known : same + 1] = other

@@ -27,11 +27,17 @@ def select(
     """
     table, row, offset, own_tokens, own_scores = distribution
     size = 2 * beam  # At most half of them end.
-    capacity, count, start = size * len(room), 0, 0
-    chosen = np.empty(capacity, np.int64), np.empty(capacity, np.int64), np.empty(capacity, np.float32)
-    parents, tokens, scores = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.float32)
+    capacity = size * len(room)
+    chosen_parents = np.empty(capacity, np.int64)
+    chosen_tokens = np.empty(capacity, np.int64)
+    chosen_scores = np.empty(capacity, np.float32)
+    # The best extensions so far for the present sentence, in order.
+    parents = np.empty(size, np.int64)
+    tokens = np.empty(size, np.int64)
+    scores = np.empty(size, np.float32)
 
     def offer(parent: int, token: int, score: float) -> None:
+        """Insert an extension that beats the worst of the best, if its token is allowed."""
         if token == pad or (not may_end if token == eos else must_end[sentence[parent]]):
             return
         rank = 0
@@ -43,8 +49,11 @@ def select(
             parents[at], tokens[at], scores[at] = parents[at - 1], tokens[at - 1], scores[at - 1]
         parents[rank], tokens[rank], scores[rank] = parent, token, score
 
+    count = 0
+    start = 0
     while start < len(sentence):
-        own, end = sentence[start], start
+        own = sentence[start]
+        end = start
         while end < len(sentence) and sentence[end] == own:
             end += 1
         scores[:] = -np.inf
@@ -58,7 +67,8 @@ def select(
                 bar = max(scores[-1], np.float32(scores[0] - margin)) - totals[parent] - offset[parent]
                 if bar >= 0:
                     break
-                block, above = table[row[parent], first : first + _BLOCK], np.int32(0)
+                block = table[row[parent], first : first + _BLOCK]
+                above = np.int32(0)
                 for at in range(len(block)):
                     above = np.int32(above + (block[at] > bar))
                 for at in range(len(block) if above else 0):
@@ -66,17 +76,19 @@ def select(
                     if score > scores[-1]:
                         offer(parent, first + at, score)
 
-        floor, going = max(leading[own], scores[0]) - margin, 0
+        floor = max(leading[own], scores[0]) - margin
+        going = 0
         for ending in (True, False):
             for rank in range(beam if ending else size):
                 if scores[rank] > floor and (tokens[rank] == eos) == ending and room[own] and going < beam:
-                    chosen[0][count], chosen[1][count], chosen[2][count] = (
-                        parents[rank],
-                        tokens[rank],
-                        scores[rank],
-                    )
-                    count, going, room[own] = count + 1, going + (not ending), room[own] - ending
+                    chosen_parents[count] = parents[rank]
+                    chosen_tokens[count] = tokens[rank]
+                    chosen_scores[count] = scores[rank]
+                    count += 1
                     if ending:
+                        room[own] -= 1
                         leading[own] = max(leading[own], scores[rank])
+                    else:
+                        going += 1
         start = end
-    return chosen[0][:count], chosen[1][:count], chosen[2][:count]
+    return chosen_parents[:count], chosen_tokens[:count], chosen_scores[:count]

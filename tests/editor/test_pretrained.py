@@ -16,7 +16,7 @@ from torch.nn.functional import cross_entropy
 from fairseq_ape import InputError, PostEditor
 from fairseq_ape.cli import main
 from fairseq_ape.editor.pretrained import writing
-from fairseq_ape.editor.pretrained.scorer import Reading, Scorer, load_pretrained
+from fairseq_ape.editor.pretrained.scorer import Scorer, ScorerSettings, load_pretrained
 from fairseq_ape.editor.pretrained.writing import respell, write
 from fairseq_ape.editor.training import fine_tuning
 from fairseq_ape.editor.training.fine_tuning_data import TUNED, new_scorers, tensors, write_examples
@@ -75,7 +75,7 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
             cross_entropy(table, row[0], reduction="sum") for table, row in zip(logits, labels, strict=True)
         ]
         listed = [at for at in range(len(tokenizer)) if at != unlisted]
-        scorer = Scorer(model, tokenizer, Reading("", with_mt, False, listed))
+        scorer = Scorer(model, tokenizer, ScorerSettings("", with_mt, False, listed))
         assert (-scorer.score(scorer.read(SOURCE, MT), TEXTS)).tolist() == pytest.approx(
             torch.stack(losses).tolist(), abs=1e-3
         )
@@ -84,10 +84,10 @@ def test_shared_work_gives_the_models_own_scores(sample, tmp_path, monkeypatch, 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_search_gives_its_hypotheses_the_scores_of_a_whole_pass(sample, tmp_path, monkeypatch, family):
     monkeypatch.setattr(linear, "INT8", False)
-    scorer = Scorer(*load_pretrained(make_model(tmp_path, sample, family)), Reading(with_mt=True))
+    scorer = Scorer(*load_pretrained(make_model(tmp_path, sample, family)), ScorerSettings(with_mt=True))
     encoded = [scorer.read(SOURCE, MT), scorer.read(SOURCE * 5, "Sie")]
     search = dataclasses.replace(writing.SEARCH, length_slack=4, margin=math.inf, end=1, padding=0)
-    start = scorer.previous(torch.tensor([[1]]))[0]
+    start = scorer.decoder_inputs(torch.tensor([[1]]))[0]
     with torch.inference_mode():
         lists = search(writing._Decoder(scorer, encoded, start), [3, 1])
         for states, found in zip(encoded, lists, strict=True):
@@ -108,7 +108,7 @@ def t5(sample):
 
 
 def test_t5_is_given_its_own_prompt_and_knows_german(t5):
-    assert t5.reading.prompt == "translate English to German: "
+    assert t5.settings.prompt == "translate English to German: "
     right, wrong = t5.score(
         t5.read("The house is small.", ""), ["Das Haus ist klein.", "Der Haus sind klein."]
     )
@@ -116,7 +116,7 @@ def test_t5_is_given_its_own_prompt_and_knows_german(t5):
 
 
 def test_t5_writes_the_same_alone_or_in_a_batch_and_nothing_for_what_it_cannot_read_whole(t5, monkeypatch):
-    monkeypatch.setattr(t5, "reading", dataclasses.replace(t5.reading, detokenize=True))
+    monkeypatch.setattr(t5, "settings", dataclasses.replace(t5.settings, detokenize=True))
     sources = (
         "The house is small .",
         "The garden behind the old house is very large , and it has many trees .",
@@ -192,7 +192,7 @@ def trained(shell, sample, stored_model, tmp_path_factory):
 
 def test_editing_weighs_both_scorers_and_gives_the_same_alone_or_in_a_batch(trained, sample):
     editor, triplets = PostEditor(trained), list(read_triplets(sample / "test"))
-    assert [scorer.reading.with_mt for scorer in editor.model.scorers] == [False, True]
+    assert [scorer.settings.with_mt for scorer in editor.model.scorers] == [False, True]
     assert {"scorer0", "scorer1"} <= set(editor.model.weights)
     edited = [edit.text for edit in editor.edit_all((each.src, each.mt) for each in triplets)]
     assert TER.corpus_score(edited, [each.pe for each in triplets]) < 8

@@ -30,10 +30,10 @@ def network(request, vocabulary):
 
 
 def three_steps(network):
-    memory = network.encode(pad(ROWS))
-    state = take(network.start(memory), torch.tensor([0, 0, 1]))
+    encoded = network.encode(pad(ROWS))
+    state = take(network.start(encoded), torch.tensor([0, 0, 1]))
     for previous in ([EOS] * 3, [310, 320, 311], [311, 310, 305]):
-        distribution, state = network.step(memory, state, torch.tensor(previous))
+        distribution, state = network.step(encoded, state, torch.tensor(previous))
     return distribution.dense().detach()
 
 

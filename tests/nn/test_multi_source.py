@@ -19,8 +19,8 @@ def network(vocabulary, **settings):
 
 
 def first_step(net, source=SOURCE, mt=MT):
-    memory = net.encode(pad([join(source, mt)]))
-    return net.step(memory, net.start(memory), torch.tensor([EOS]))[0].dense()[0]
+    encoded = net.encode(pad([join(source, mt)]))
+    return net.step(encoded, net.start(encoded), torch.tensor([EOS]))[0].dense()[0]
 
 
 def gru(module, group, x, h):
@@ -87,10 +87,10 @@ def test_attention_on_the_mt_raises_its_words_and_most_a_repeated_one(vocabulary
 def test_training_and_decoding_see_one_distribution(vocabulary, settings):
     net, previous = network(vocabulary, **settings), torch.tensor([[EOS, 310, 320], [EOS, 321, 311]])
     joined = pad([join(SOURCE, MT), join([305], [311])])
-    memory = net.encode(joined)
-    state = net.start(memory)
+    encoded = net.encode(joined)
+    state = net.start(encoded)
     for tokens, logits in zip(previous.unbind(1), net(joined, previous).unbind(1), strict=True):
-        distribution, state = net.step(memory, state, tokens)
+        distribution, state = net.step(encoded, state, tokens)
         torch.testing.assert_close(distribution.dense(), logits.log_softmax(1))
 
 

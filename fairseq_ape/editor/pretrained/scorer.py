@@ -27,7 +27,7 @@ from fairseq_ape.text.spacing import plain
 
 IGNORED = -100  # transformers' padding of labels.
 MAX_TOKENS = 512
-_READING = "reading.json"
+_SETTINGS_FILE = "reading.json"
 
 
 def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
@@ -48,12 +48,12 @@ def load_pretrained(name: str | Path, local: bool = False) -> tuple[Any, Any]:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScorerSettings:
     """What the model is shown, and the tokens that its softmax covers in scoring: by default, all."""
 
     prompt: str = ""
     with_mt: bool = False
-    detokenize: bool = False
+    detokenize: bool = False  # Whether the user's text is tokenised, and the model must see it as typed.
     shortlist: Sequence[int] | None = None
 
 
@@ -68,8 +68,11 @@ class _Pass(threading.local):
 class Scorer:
     """Each sentence has a pass of its own, so that its scores do not depend on other sentences."""
 
-    def __init__(self, model: Any, tokenizer: Any, reading: Reading) -> None:
-        self.model, self.tokenizer, self.reading, self._pass = model.eval(), tokenizer, reading, _Pass()
+    def __init__(self, model: Any, tokenizer: Any, settings: ScorerSettings) -> None:
+        self.model = model.eval()
+        self.tokenizer = tokenizer
+        self.settings = settings
+        self._pass = _Pass()
         for module in model.modules():
             if type(module) is nn.Linear:
                 module.forward = partial(self._linear, module)  # type: ignore[method-assign]
@@ -80,11 +83,11 @@ class Scorer:
 
     @classmethod
     def load(cls, folder: Path) -> "Scorer":
-        reading = Reading(**json.loads((folder / _READING).read_bytes()))
-        return cls(*load_pretrained(folder, local=True), reading)
+        settings = ScorerSettings(**json.loads((folder / _SETTINGS_FILE).read_bytes()))
+        return cls(*load_pretrained(folder, local=True), settings)
 
     def save(self, folder: Path) -> None:
-        """In bfloat16, at half the size. It rounds far less than scoring in integers does."""
+        """Write the model in bfloat16, at half the size. That rounds far less than scoring in int8 does."""
         halves: dict[int, Tensor] = {}  # Tied weights must stay one tensor.
         weights = {
             name: halves.setdefault(weight.data_ptr(), weight.bfloat16())
@@ -95,25 +98,27 @@ class Scorer:
         except safetensors.SafetensorError as error:
             raise InputError(f"{folder}: cannot be written: {error}") from None
         self.tokenizer.save_pretrained(folder)
-        (folder / _READING).write_text(json.dumps(dataclasses.asdict(self.reading)), encoding="utf-8")
+        (folder / _SETTINGS_FILE).write_text(json.dumps(dataclasses.asdict(self.settings)), encoding="utf-8")
         for file in folder.glob("*.safetensors"):  # They are made readable by their owner alone.
-            shutil.copymode(folder / _READING, file)
+            shutil.copymode(folder / _SETTINGS_FILE, file)
 
     def encode(self, sources: Sequence[str], mts: Sequence[str]) -> list[list[int]]:
-        prompted = [self.reading.prompt + source for source in self._natural(sources)]
-        return self._tokens(text=prompted, text_pair=self._natural(mts) if self.reading.with_mt else None)
+        """The encoder's tokens for each (source, MT) pair."""
+        prompted = [self.settings.prompt + source for source in self._natural(sources)]
+        return self._tokens(text=prompted, text_pair=self._natural(mts) if self.settings.with_mt else None)
 
     def encode_targets(self, texts: Sequence[str]) -> list[list[int]]:
         return self._tokens(text_target=self._natural(texts))
 
     def decode(self, rows: Sequence[Sequence[int]]) -> list[str]:
-        """Of the special tokens, only the one for unknown letters shows."""
+        """The text of each row of target tokens. Of the special ones, only that for unknown letters shows."""
         with self._tokenizing:
-            size, silent = len(self.tokenizer), set(self.tokenizer.all_special_ids)
+            size = len(self.tokenizer)
+            silent = set(self.tokenizer.all_special_ids)
             silent.discard(self.tokenizer.unk_token_id)
             spoken = ([token for token in row if token < size and token not in silent] for row in rows)
             texts = [plain(self.tokenizer.decode(row, clean_up_tokenization_spaces=False)) for row in spoken]
-        return list(map(detach, texts)) if self.reading.detokenize else texts
+        return list(map(detach, texts)) if self.settings.detokenize else texts
 
     @torch.inference_mode()
     def read(self, source: str, mt: str) -> Any:
@@ -122,9 +127,11 @@ class Scorer:
 
     @torch.inference_mode()
     def score(self, encoded: Any, texts: Sequence[str]) -> np.ndarray:
-        """The log-probability of each text."""
-        targets, device = self.encode_targets(texts), self.model.device
-        labels, lengths = pad(targets, IGNORED), np.array(list(map(len, targets)))
+        """The log-probability of each text, given what `read` returned."""
+        device = self.model.device
+        targets = self.encode_targets(texts)
+        labels = pad(targets, IGNORED)
+        lengths = np.array(list(map(len, targets)))
         encoded = type(encoded)(last_hidden_state=encoded.last_hidden_state.expand(len(texts), -1, -1))
         leaders = first_with_prefix(labels.numpy(), lengths, np.zeros_like(lengths))
         places = torch.from_numpy((leaders * labels.size(1) + np.arange(labels.size(1))).clip(0))
@@ -135,19 +142,21 @@ class Scorer:
             self._pass.distinct = None
 
     def log_probs(self, labels: Tensor, **inputs: Any) -> Tensor:
-        """Of each of `labels` [N, T], and zero where they are `IGNORED`."""
-        self.model(decoder_input_ids=self.previous(labels), use_cache=False, **inputs)
-        states, rows = self._pass.states.flatten(0, 1), torch.arange(labels.numel()).view_as(labels)
+        """The log-probability of each of `labels` [N, T], and zero where they are `IGNORED`."""
+        self.model(decoder_input_ids=self.decoder_inputs(labels), use_cache=False, **inputs)
+        states = self._pass.states.flatten(0, 1)
+        rows = torch.arange(labels.numel()).view_as(labels)
         if self._pass.distinct is not None:
-            states, rows = states[self._pass.distinct], self._pass.rows
+            states = states[self._pass.distinct]
+            rows = self._pass.rows
         return self._shortlist.log_probs(states, rows.to(labels), labels.clamp(min=0)) * (labels != IGNORED)
 
     def next_log_probs(self) -> Tensor:
-        """Over the whole vocabulary, after the model's latest pass in this thread."""
+        """The next token's log-probabilities [N, V], after the model's latest pass in this thread."""
         return log_softmax(linear(self._pass.states[:, -1], *self._output_layer))
 
-    def previous(self, labels: Tensor) -> Tensor:
-        """The decoder's inputs."""
+    def decoder_inputs(self, labels: Tensor) -> Tensor:
+        """The token before each of `labels` [N, T]."""
         if prepare := getattr(self.model, "prepare_decoder_input_ids_from_labels", None):
             return prepare(labels=labels)
         config = self.model.config
@@ -160,10 +169,10 @@ class Scorer:
 
     @cached_property
     def _shortlist(self) -> Shortlist:
-        return Shortlist(*self._output_layer, self.reading.shortlist or range(self._head.out_features))
+        return Shortlist(*self._output_layer, self.settings.shortlist or range(self._head.out_features))
 
     def _natural(self, texts: Sequence[str]) -> list[str]:
-        return list(map(attach, texts) if self.reading.detokenize else texts)
+        return list(map(attach, texts) if self.settings.detokenize else texts)
 
     def _tokens(self, **texts: Any) -> list[list[int]]:
         with self._tokenizing:  # A tokeniser switches between its source and target settings.
@@ -178,8 +187,9 @@ class Scorer:
         return states.new_zeros(len(states), 0, self._head.out_features)
 
     def _linear(self, layer: nn.Linear, inputs: Tensor) -> Tensor:
-        """A decoder's states are equal after equal prefixes, so each distinct one is multiplied once."""
-        apply, distinct = partial(linear, weight=layer.weight, bias=layer.bias), self._pass.distinct
+        """Apply `layer` once to each distinct state. A decoder's states are equal after equal prefixes."""
+        apply = partial(linear, weight=layer.weight, bias=layer.bias)
+        distinct = self._pass.distinct
         if distinct is None or len(inputs) == 1 or inputs.dim() != 3:
             return apply(inputs)
         if not inputs.stride(0):  # The encoder's states, which all hypotheses share.

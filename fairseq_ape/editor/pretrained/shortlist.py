@@ -11,7 +11,7 @@ from fairseq_ape.nn.kernels.linear import linear
 
 
 def output_layer(model: Any) -> tuple[Tensor, Tensor]:
-    """Its weight and bias, which stay fixed."""
+    """The weight [V, size] and the whole bias [V] of a model's output layer, which training leaves alone."""
     head = model.get_output_embeddings()
     biases = head.bias, getattr(model, "final_logits_bias", None)
     present = [bias.detach().flatten() for bias in biases if bias is not None]
@@ -27,7 +27,7 @@ class Shortlist:
         self._layer = weight[self._tokens], bias[self._tokens]
 
     def log_probs(self, states: Tensor, rows: Tensor, wanted: Tensor) -> Tensor:
-        """Of each of `wanted` after the one of `states` [S, size] that `rows`, of the same shape, names."""
+        """The log-probability of each of `wanted` [N, T] after `states[rows]`. `states` are [S, size]."""
         logits = linear(states, *self._layer).float()
         place = torch.searchsorted(self._tokens, wanted).clamp(max=len(self._tokens) - 1)
         found = logits.log_softmax(1)[rows, place]

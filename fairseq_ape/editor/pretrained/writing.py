@@ -18,15 +18,17 @@ from fairseq_ape.search.batches import by_length
 from fairseq_ape.search.beam import BeamSearch
 
 SEARCH = BeamSearch([1.0], beam=4, length_penalty=0, length_ratio=1.3, margin=3.0)
-PADDING = 16  # Inputs fill whole vector registers, so that their batch changes no digit.
+# Inputs are padded to a multiple of this. They fill whole vector registers, so their batch changes no digit.
+PADDING = 16
 BATCH_TOKENS = 2500  # Of inputs. Each hypothesis holds its input's keys and values for every layer.
 
 
 @torch.inference_mode()
 def write(scorer: Scorer, inputs: Sequence[tuple[str, str]], encoded: Sequence[Any]) -> list[list[str]]:
-    """The best few for each (source, MT) pair, which the scorer has read as `encoded`."""
-    [empty], mts = scorer.encode_targets([""]), [scorer.encode_targets([mt])[0] for _, mt in inputs]
-    start = scorer.previous(torch.tensor([empty]))[0, :1]
+    """The best few post-edits for each (source, MT) pair, which the scorer has read as `encoded`."""
+    [empty] = scorer.encode_targets([""])
+    mts = [scorer.encode_targets([mt])[0] for _, mt in inputs]
+    start = scorer.decoder_inputs(torch.tensor([empty]))[0, :1]
     search = dataclasses.replace(SEARCH, end=empty[-1], padding=scorer.tokenizer.pad_token_id)
     sizes = [each.last_hidden_state.size(1) for each in encoded]
     # Of a segment that it has not read to the end, or has no room to write, a model would drop a part.
@@ -42,10 +44,12 @@ def write(scorer: Scorer, inputs: Sequence[tuple[str, str]], encoded: Sequence[A
 
 
 def respell(scorer: Scorer, inputs: str, texts: Sequence[str]) -> list[str]:
-    """A tokeniser turns m² into m2, and loses letters that it lacks. The inputs' words get theirs back."""
-    words = list(
-        {form for word in inputs.split(" ") for form in (word, word.strip(string.punctuation))} - {""}
-    )
+    """Give the words of `inputs` their own spelling back in `texts`, and drop texts with unknown letters.
+
+    A tokeniser turns m² into m2, and loses letters that it lacks.
+    """
+    forms = {form for word in inputs.split(" ") for form in (word, word.strip(string.punctuation))}
+    words = list(forms - {""})
     spellings: dict[str, list[str]] = {}
     for word, seen in zip(words, scorer.decode(scorer.encode_targets(words)), strict=True):
         spellings.setdefault(seen, []).append(word)
@@ -68,17 +72,21 @@ class _Decoder:
         size = PADDING * math.ceil(max(row.size(1) for row in rows) / PADDING)
         self.states = torch.cat([functional.pad(row, (0, 0, 0, size - row.size(1))) for row in rows])
         self.mask = torch.arange(size) < torch.tensor([[row.size(1)] for row in rows])
-        self.scorer, self.start, self.kind, self.cache = scorer, start, type(encoded[0]), dict[str, Any]()
+        self.scorer = scorer
+        self.start = start
+        self.output_class = type(encoded[0])
+        self.cache: dict[str, Any] = {}
 
     def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "_Decoder"]:
-        device, taken = self.states.device, torch.from_numpy(rows)
+        device = self.states.device
+        taken = torch.from_numpy(rows)
         tokens = torch.from_numpy(previous)[:, None] if self.cache else self.start.repeat(len(rows), 1)
         for cache in self.cache.values():
             cache.reorder_cache(taken)
         self.states, self.mask = self.states[taken], self.mask[taken]
         outputs = self.scorer.model(
             decoder_input_ids=tokens.to(device),
-            encoder_outputs=self.kind(last_hidden_state=self.states),
+            encoder_outputs=self.output_class(last_hidden_state=self.states),
             attention_mask=self.mask.to(device),
             use_cache=True,
             **self.cache,

@@ -20,7 +20,7 @@ from fairseq_ape.nn.kernels.allocation import keep_all_blocks
 from fairseq_ape.nn.precision import mixed_precision
 
 RATE = 3.5e-3  # Relative to the size of each tensor's weights, which differs tenfold within one model.
-WARM_UP = 20
+WARM_UP_UPDATES = 20
 SAVE_SECONDS = 300
 
 
@@ -30,19 +30,22 @@ class Clock(transformers.TrainerCallback):
     __slots__ = ("limits", "ticked")  # They belong to this run, so they stay out of the checkpoint.
 
     def __init__(self, seconds: float, updates: int) -> None:
-        self.limits, self.ticked = (seconds, updates), time.monotonic()
+        self.limits = seconds, updates
+        self.ticked = time.monotonic()
         self.spent = self.saved = 0.0
 
     def __call__(self, update: int) -> float:
         seconds, updates = self.limits
-        return max(0, min((update + 1) / WARM_UP, 1 - self.spent / seconds, 1 - update / updates))
+        return max(0, min((update + 1) / WARM_UP_UPDATES, 1 - self.spent / seconds, 1 - update / updates))
 
     def on_step_end(self, args: Any, state: Any, control: Any, **unused: Any) -> None:  # type: ignore[override]
         now = time.monotonic()
-        self.spent, self.ticked = self.spent + now - self.ticked, now
+        self.spent += now - self.ticked
+        self.ticked = now
         control.should_training_stop = not self(state.global_step)
         if self.spent - self.saved > SAVE_SECONDS:
-            control.should_save, self.saved = True, self.spent
+            control.should_save = True
+            self.saved = self.spent
         print("train_inner |", json.dumps({"num_updates": state.global_step, "wall": self.spent}))
 
 
@@ -56,7 +59,9 @@ class ScorerTrainer(transformers.Trainer):
 
 
 def fine_tune(seconds: float, updates: int, seed: int) -> None:
-    scorer, clock = Scorer.load(Path(START)), Clock(seconds, updates)
+    """Train the scorer in `START` until the time or the updates run out, and save it in `TUNED`."""
+    scorer = Scorer.load(Path(START))
+    clock = Clock(seconds, updates)
     model = scorer.model
     for embedding in (model.get_input_embeddings(), model.get_output_embeddings()):
         embedding.requires_grad_(False)  # Tokens on and off the shortlist must stay comparable.
@@ -103,7 +108,7 @@ def fine_tune(seconds: float, updates: int, seed: int) -> None:
 
 
 def _last_checkpoint() -> str | None:
-    """The trainer writes its state last, so a checkpoint with a whole one is whole."""
+    """The latest checkpoint that is whole. The trainer writes its state last, so that file tells."""
     states = Path().glob("checkpoint-*/trainer_state.json")
     whole = [state for state in states if state.read_bytes().rstrip(b" \r").endswith(b"\n}\n")]
     return str(max(whole, key=lambda state: state.stat().st_mtime).parent) if whole else None

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from fairseq_ape.editor.pretrained.scorer import IGNORED, Reading, Scorer, load_pretrained
+from fairseq_ape.editor.pretrained.scorer import IGNORED, Scorer, ScorerSettings, load_pretrained
 from fairseq_ape.editor.pretrained.writing import write
 from fairseq_ape.editor.training.fairseq_arguments import Plan
 from fairseq_ape.errors import InputError
@@ -18,14 +18,16 @@ from fairseq_ape.formats.triplets import Triplet
 from fairseq_ape.metrics.tokenizers import choose_tokenizer
 from fairseq_ape.nn.inputs import pad
 
+# What a scorer's data folder holds: the model before fine-tuning, its batches, and the model after.
 START = "start"
 BATCHES = "batches.json"
 TUNED = "tuned"
+
 MAX_TRIPLETS = 200_000
 MAX_PASSES = 5
 MIN_UPDATES = 60
 BATCH_TOKENS = 750  # Of post-edits.
-COMMON = 2048  # Tokenisers tend to put frequent tokens first, so this many are always on the shortlist.
+COMMON_TOKENS = 2048  # Tokenisers tend to put frequent tokens first, so these are always on the shortlist.
 
 
 def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
@@ -34,7 +36,9 @@ def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
     copies = {with_mt: load_pretrained(name) for with_mt in (False, True)}
     try:
         prompt = _best_prompt(*copies[False], tokenised, random.Random(0).sample(triplets, 12))
-        scorers = [Scorer(*copy, Reading(prompt, with_mt, tokenised)) for with_mt, copy in copies.items()]
+        scorers = [
+            Scorer(*copy, ScorerSettings(prompt, with_mt, tokenised)) for with_mt, copy in copies.items()
+        ]
         pair = triplets[0].src, triplets[0].mt  # If it cannot write, say so now and not after training.
         write(scorers[-1], [pair], [scorers[-1].read(*pair)])
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -46,12 +50,12 @@ def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
 
 
 def _best_prompt(model: Any, tokenizer: Any, tokenised: bool, triplets: Sequence[Triplet]) -> str:
-    """Of those that the model's configuration names, such as T5's `translate English to German: `."""
+    """The prompt that fits best, of those in the model's configuration: `translate English to German: `."""
     tasks = getattr(model.config, "task_specific_params", None) or {}
     prompts = {task["prefix"] for task in tasks.values() if task.get("prefix")}
 
     def fit(prompt: str) -> float:
-        scorer = Scorer(model, tokenizer, Reading(prompt, detokenize=tokenised))
+        scorer = Scorer(model, tokenizer, ScorerSettings(prompt, detokenize=tokenised))
         return sum(scorer.score(scorer.read(each.src, each.mt), [each.pe])[0] for each in triplets)
 
     return max(["", *sorted(prompts)], key=fit)
@@ -62,9 +66,9 @@ def write_examples(folder: Path, scorer: Scorer, triplets: Sequence[Triplet]) ->
     triplets = random.Random(0).sample(triplets, min(len(triplets), MAX_TRIPLETS))
     inputs = scorer.encode([triplet.src for triplet in triplets], [triplet.mt for triplet in triplets])
     targets = scorer.encode_targets([triplet.pe for triplet in triplets])
-    common = range(min(COMMON, scorer.model.get_output_embeddings().out_features))
-    shortlist = sorted(set(scorer.reading.shortlist or ()).union(common, *targets))
-    scorer.reading = dataclasses.replace(scorer.reading, shortlist=shortlist)
+    common = range(min(COMMON_TOKENS, scorer.model.get_output_embeddings().out_features))
+    shortlist = sorted(set(scorer.settings.shortlist or ()).union(common, *targets))
+    scorer.settings = dataclasses.replace(scorer.settings, shortlist=shortlist)
     scorer.save(folder / START)
 
     batches: list[tuple[list[list[int]], list[list[int]]]] = []

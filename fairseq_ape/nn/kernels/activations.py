@@ -34,7 +34,7 @@ def exp(x: np.float32) -> np.float32:
 
 
 def log_softmax(logits: Tensor) -> Tensor:
-    """Of [N, V], which it may overwrite."""
+    """The log-softmax of each row of `logits` [N, V], which it may overwrite."""
     if not decoding_on_cpu(logits):
         return logits.log_softmax(1)
     _normalize(logits.numpy(), logits.amax(1).numpy())
@@ -44,7 +44,9 @@ def log_softmax(logits: Tensor) -> Tensor:
 @njit(cache=True, nogil=True, fastmath=True)
 def _normalize(logits: np.ndarray, highest: np.ndarray) -> None:
     for row in range(len(logits)):
-        values, peak, total = logits[row], highest[row], f(0)
+        values = logits[row]
+        peak = highest[row]
+        total = f(0)
         for at in range(len(values)):
             total += exp(values[at] - peak)
         peak += np.log(total)

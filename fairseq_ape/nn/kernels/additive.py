@@ -8,7 +8,7 @@ from numba import njit
 from torch import Tensor
 
 from fairseq_ape.nn.kernels.activations import tanh
-from fairseq_ape.nn.kernels.attention import numbered, rows_of
+from fairseq_ape.nn.kernels.attention import rows_of, sentence_of_rows
 from fairseq_ape.nn.kernels.compiled import run
 from fairseq_ape.nn.network import NEVER
 
@@ -16,9 +16,13 @@ from fairseq_ape.nn.network import NEVER
 def additive_scores(
     queries: Tensor, keys: Tensor, energy: Tensor, bias: Tensor, sentence: Tensor | None = None
 ) -> Tensor:
-    """[N, E, size] against [B, E, L, size], weighed by `energy` [E, size], plus `bias` [N, E, L]."""
+    """`energy` . tanh(`queries` + `keys`) + `bias`, for each of E encoders.
+
+    The shapes are [E, size], [N, E, size], [B, E, L, size] and, as the result's, [N, E, L].
+    """
     if keys.is_cpu:
-        return _Additive.apply(queries.float(), keys.float(), energy.float(), bias, numbered(sentence, keys))
+        sentence = sentence_of_rows(sentence, keys)
+        return _Additive.apply(queries.float(), keys.float(), energy.float(), bias, sentence)
     layer = (rows_of(keys, sentence) + queries.unsqueeze(2)).tanh_()
     return (layer * energy.unsqueeze(1).to(layer.dtype)).sum(3) + bias
 
@@ -41,7 +45,9 @@ def _scores(
     scores = bias.copy()
     for row, side, position in np.ndindex(bias.shape):
         if bias[row, side, position] > NEVER / 2:
-            query, key, total = queries[row, side], keys[sentence[row], side, position], np.float32(0)
+            query = queries[row, side]
+            key = keys[sentence[row], side, position]
+            total = np.float32(0)
             for unit in range(len(query)):
                 total += energy[side, unit] * tanh(query[unit] + key[unit])
             scores[row, side, position] += total
@@ -60,7 +66,8 @@ def _gradients(
     d_queries, d_keys, d_energy = np.zeros_like(queries), np.zeros_like(keys), np.zeros_like(energy)
     for row, side, position in np.ndindex(bias.shape):
         if bias[row, side, position] > NEVER / 2:
-            own, d_score = sentence[row], d_scores[row, side, position]
+            own = sentence[row]
+            d_score = d_scores[row, side, position]
             for unit in range(queries.shape[2]):
                 layer = tanh(queries[row, side, unit] + keys[own, side, position, unit])
                 d_sum = d_score * energy[side, unit] * (np.float32(1) - layer * layer)

@@ -1,22 +1,22 @@
-"""glibc hands large blocks back to the system, and the next step or update then pays for every page again."""
+"""Making glibc keep freed memory. Else it hands large blocks back, and each step pays for their pages."""
 
 import ctypes
 import platform
 
 import numpy as np
 
-# From malloc.h.
+# The numbers of two of mallopt's parameters, from malloc.h.
 _TRIM_THRESHOLD = -1
 _MMAP_MAX = -4
 
 
 def keep_small_blocks() -> None:
-    """Enough for decoding. Having freed a block of up to 32 MB, glibc keeps all smaller ones."""
+    """Keep blocks of up to 31 MB, as decoding needs. Having freed one, glibc keeps all smaller ones."""
     np.empty(31 << 20, np.uint8)
 
 
 def keep_all_blocks() -> None:
-    """For a process that does nothing but train: it will never shrink."""
+    """Keep blocks of any size. The process will never shrink, so this is for one that only trains."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_MAX, 0)

@@ -28,7 +28,8 @@ def as_arrays(tensors: Iterable[Tensor]) -> tuple[np.ndarray, ...]:
 
 def run(loop: Callable[..., Any], *tensors: Tensor) -> Any:
     """Call a compiled function of arrays. What it returns goes to the first tensor's device."""
-    arrays, device = loop(*as_arrays(tensors)), tensors[0].device
+    device = tensors[0].device
+    arrays = loop(*as_arrays(tensors))
     if isinstance(arrays, tuple):
         return [torch.from_numpy(array).to(device) for array in arrays]
     return torch.from_numpy(arrays).to(device)

@@ -15,12 +15,17 @@ from fairseq_ape.nn.dropout import SequenceDropout, masked
 from fairseq_ape.nn.kernels.activations import sigmoid, tanh
 from fairseq_ape.nn.kernels.compiled import decoding_on_cpu, run
 from fairseq_ape.nn.kernels.linear import linear
+from fairseq_ape.nn.kernels.torch_internals import sigmoid_backward, tanh_backward
 
 
 def _gates(projected: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """The next state, and what its gradient needs: both gates, the candidate and its recurrent term."""
+    """The next state, and what its gradient needs: both gates, the candidate and its recurrent term.
+
+    `projected` and `recurrent` [..., 3 size] come from the input, x, and from `state` [..., size], h.
+    """
     sizes = (2 * state.size(-1), state.size(-1))
-    (x_gates, x_new), (h_gates, h_new) = projected.split(sizes, -1), recurrent.split(sizes, -1)
+    x_gates, x_new = projected.split(sizes, -1)
+    h_gates, h_new = recurrent.split(sizes, -1)
     gates = (x_gates + h_gates).sigmoid_()
     reset, update = gates.chunk(2, -1)
     candidate = torch.addcmul(x_new, reset, h_new).tanh_()
@@ -30,10 +35,13 @@ def _gates(projected: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor,
 @njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy")
 def _next_state(projected: np.ndarray, recurrent: np.ndarray, state: np.ndarray) -> np.ndarray:
     """The first result of `_gates`, in one pass over memory."""
-    size, following = state.shape[-1], np.empty_like(state)
+    size = state.shape[-1]
+    following = np.empty_like(state)
     for row in np.ndindex(state.shape[:-1]):
-        x, h, before, after = projected[row], recurrent[row], state[row], following[row]
-        x_update, x_new, h_update, h_new = x[size:], x[2 * size :], h[size:], h[2 * size :]
+        x, h = projected[row], recurrent[row]
+        before, after = state[row], following[row]
+        x_update, h_update = x[size:], h[size:]
+        x_new, h_new = x[2 * size :], h[2 * size :]
         for unit in range(size):
             candidate = tanh(x_new[unit] + sigmoid(x[unit] + h[unit]) * h_new[unit])
             after[unit] = candidate + sigmoid(x_update[unit] + h_update[unit]) * (before[unit] - candidate)
@@ -45,28 +53,33 @@ class _Recurrence(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, projected: Tensor, state: Tensor, weight: Tensor, mask: Tensor | None) -> Tensor:
-        states, ctx.steps = [state], []
+        """All states [G, T, B, size], from `projected` [G, T, B, 3 size] and `state` [G, B, size]."""
+        states = [state]
+        ctx.steps = []
         for step in projected.unbind(1):
             state, *saved = _gates(step, torch.bmm(masked(state, mask), weight), state)
             states.append(state)
             if ctx.needs_input_grad[0]:
                 ctx.steps.append(saved)
-        ctx.states, ctx.weight, ctx.mask = states[:-1], weight, mask
+        ctx.states = states[:-1]
+        ctx.weight = weight
+        ctx.mask = mask
         return torch.stack(states[1:], 1)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
-        transposed, aten = ctx.weight.mT.contiguous(), torch.ops.aten
-        d_state, d_projected, d_recurrent = torch.zeros_like(ctx.states[0]), [], []
+        transposed = ctx.weight.mT.contiguous()
+        d_state = torch.zeros_like(ctx.states[0])
+        d_projected, d_recurrent = [], []
         steps = zip(gradients[0].unbind(1), ctx.states, ctx.steps, strict=True)
         for d_output, before, (gates, candidate, h_new) in reversed(list(steps)):
             reset, update = gates.chunk(2, -1)
             d_state = d_state + d_output
             d_kept = d_state * update
-            d_new = aten.tanh_backward(d_state - d_kept, candidate)
-            d_gates = aten.sigmoid_backward(
-                torch.cat((d_new * h_new, d_state * (before - candidate)), -1), gates
-            )
+            d_new = tanh_backward(d_state - d_kept, candidate)
+            d_reset = d_new * h_new
+            d_update = d_state * (before - candidate)
+            d_gates = sigmoid_backward(torch.cat((d_reset, d_update), -1), gates)
             d_projected.append(torch.cat((d_gates, d_new), -1))
             d_recurrent.append(torch.cat((d_gates, d_new * reset), -1))
             d_state = d_kept + masked(torch.bmm(d_recurrent[-1], transposed), ctx.mask)
@@ -93,7 +106,8 @@ class GRU(nn.Module):
             return torch.stack(states)
         groups = zip(inputs, self.input_weight, self.bias, strict=True)
         projected = torch.stack([linear(rows, weight.T, bias[0]) for rows, weight, bias in groups])
-        state, weight = state.to(projected.dtype), self.state_weight.to(projected.dtype)
+        state = state.to(projected.dtype)
+        weight = self.state_weight.to(projected.dtype)
         return _Recurrence.apply(projected, state, weight, self.state_dropout.mask(state))
 
     def cell(self, state: Tensor, group: int = 0) -> "Cell":
@@ -104,16 +118,17 @@ class GRU(nn.Module):
 
 
 class Cell(NamedTuple):
-    input_weight: Tensor
-    state_weight: Tensor
-    bias: Tensor
-    mask: Tensor | None
+    input_weight: Tensor  # [3 size, inputs]
+    state_weight: Tensor  # [3 size, size]
+    bias: Tensor  # [3 size]
+    mask: Tensor | None  # Dropout on the state.
 
     def project(self, inputs: Tensor) -> Tensor:
         """The inputs' share of the gates, which can be worked out for all steps at once."""
         return linear(inputs, self.input_weight, self.bias)
 
     def step(self, projected: Tensor, state: Tensor) -> Tensor:
+        """The state [..., size] after one input, given as its projection [..., 3 size]."""
         recurrent = linear(masked(state, self.mask), self.state_weight)
         if decoding_on_cpu(state):
             return run(_next_state, projected, recurrent, state)

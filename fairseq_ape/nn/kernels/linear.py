@@ -6,6 +6,7 @@ Each row of inputs has its own scale, and integer sums are exact. So no row depe
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,18 +16,25 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fairseq_ape.nn.kernels.compiled import decoding_on_cpu
+from fairseq_ape.nn.kernels.torch_internals import cpu_supports, multiply_int8, weight_version
 
-# Elsewhere torch multiplies integers in a plain loop.
-INT8 = torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
+# Whether to decode in integers. Without these instructions torch multiplies them in a plain loop.
+INT8 = torch.backends.mkldnn.is_available() and cpu_supports("avx512_vnni")
 
-Rounded = tuple[Tensor, np.ndarray, np.ndarray]  # Integers [inputs, outputs], their scales, and the bias.
-_kept: WeakKeyDictionary[object, dict[tuple[int, int], Rounded]] = WeakKeyDictionary()
+
+class QuantizedLayer(NamedTuple):
+    integers: Tensor  # [inputs, outputs]
+    scales: np.ndarray  # [outputs]
+    bias: np.ndarray  # [outputs]
+
+
+_quantized: WeakKeyDictionary[object, dict[tuple[int, int], QuantizedLayer]] = WeakKeyDictionary()
 _exact = ContextVar("exact", default=False)
 
 
 @contextmanager
 def full_precision(enabled: bool) -> Iterator[None]:
-    """No integers in this block."""
+    """If `enabled`, decode in float32 inside this block."""
     token = _exact.set(enabled)
     try:
         yield
@@ -35,17 +43,17 @@ def full_precision(enabled: bool) -> Iterator[None]:
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`functional.linear` of `inputs` [..., inputs] and `weight` [outputs, inputs], in int8 if that pays."""
     if not (INT8 and decoding_on_cpu(inputs)) or _exact.get():
-        if _kept and torch.is_grad_enabled():
-            _kept.clear()  # fairseq's optimisers change weights without counting a new version.
+        if _quantized and torch.is_grad_enabled():
+            _quantized.clear()  # fairseq's optimisers change weights without counting a new version.
         return functional.linear(inputs, weight, bias)
-    integers, scales, offsets = _rounded(weight, bias)
-    values = inputs.numpy(force=True)
-    rows, row_scales = _quantize(np.ascontiguousarray(values).reshape(-1, values.shape[-1]))
-    sums = torch._int_mm(torch.from_numpy(rows), integers).numpy()
-    return torch.from_numpy(
-        _rescale(sums, row_scales, scales, offsets).reshape(*values.shape[:-1], len(scales))
-    )
+    layer = _quantized_layer(weight, bias)
+    values = np.ascontiguousarray(inputs.numpy(force=True))
+    rows, row_scales = _quantize(values.reshape(-1, values.shape[-1]))
+    sums = multiply_int8(torch.from_numpy(rows), layer.integers).numpy()
+    outputs = _rescale(sums, row_scales, layer.scales, layer.bias)
+    return torch.from_numpy(outputs.reshape(*values.shape[:-1], len(layer.scales)))
 
 
 class Linear(nn.Linear):
@@ -53,20 +61,22 @@ class Linear(nn.Linear):
         return linear(inputs, self.weight, self.bias)
 
 
-def _rounded(weight: Tensor, bias: Tensor | None) -> Rounded:
-    """Kept for as long as the weight's memory, which views of one parameter share."""
-    views = _kept.setdefault(weight.untyped_storage(), {})
-    key = weight.data_ptr(), 0 if weight.is_inference() else weight._version
+def _quantized_layer(weight: Tensor, bias: Tensor | None) -> QuantizedLayer:
+    """Round a layer once. The result lives as long as the weight's storage, which its views share."""
+    views = _quantized.setdefault(weight.untyped_storage(), {})
+    key = weight_version(weight)
     if key not in views:
         integers, scales = _quantize(weight.contiguous().numpy(force=True))
         offsets = np.zeros_like(scales) if bias is None else bias.numpy(force=True)
-        views[key] = torch.from_numpy(integers).T.contiguous(), scales, offsets
+        views[key] = QuantizedLayer(torch.from_numpy(integers).T.contiguous(), scales, offsets)
     return views[key]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _quantize(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    integers, peaks = np.empty(rows.shape, np.int8), np.empty(len(rows), np.float32)
+    """`rows` [N, K] as int8, and the scales [N] that restore them."""
+    integers = np.empty(rows.shape, np.int8)
+    peaks = np.empty(len(rows), np.float32)
     # Without their sign, floats order as their bits do, and only a maximum of integers is vectorised.
     bits, peak_bits = rows.view(np.int32), peaks.view(np.int32)
     for row in range(len(rows)):
