@@ -8,6 +8,8 @@ from fairseq_ape.text.findings import Span
 
 MAX_DEPTH = 16  # A message whose arguments nest deeper is not parsed.
 
+_PLURALS = ("plural", "selectordinal")
+_PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=[\d.-]+")
 _HEAD = re.compile(
     r"\{\s*([\w.]+)\s*,\s*(plural|selectordinal|select|choice)\s*,\s*(?:offset:\s*\d+\s*)?",
 )
@@ -38,11 +40,6 @@ class _Malformed(Exception):
     pass
 
 
-def has_choices(text: str) -> bool:
-    """Whether an argument that chooses a text starts anywhere, be it well formed or not."""
-    return _HEAD.search(text) is not None
-
-
 def arguments(text: str) -> list[Argument]:
     """Every argument that chooses a text, outer before inner. A malformed message has none."""
     found: list[Argument] = []
@@ -53,6 +50,31 @@ def arguments(text: str) -> list[Argument]:
     except _Malformed:
         return []
     return found
+
+
+def find_fault(source: str, translation: str) -> str | None:
+    """What is wrong with the choices of a translation, as a sentence for its translator."""
+    wanted, has = arguments(source), arguments(translation)
+    if not wanted:
+        return "The translation has a plural or a choice that the source lacks." if has else None
+    translated = {(argument.name, argument.type): argument for argument in has}
+    for argument in wanted:
+        twin = translated.get((argument.name, argument.type))
+        if twin is None:
+            return f"The {argument.type} of {{{argument.name}}} is missing, or its syntax is broken."
+        if missing := _required_selectors(argument) - {selector for selector, _ in twin.branches}:
+            return f'The {argument.type} of {{{argument.name}}} lacks the branch "{min(missing)}".'
+        if argument.type in _PLURALS and not all(_PLURAL_SELECTOR.fullmatch(s) for s, _ in twin.branches):
+            return f"The {argument.type} of {{{argument.name}}} has a keyword that is no plural category."
+    if "#" in source and "#" not in translation:
+        return "The translation lacks the # that stands for the number."
+    return None
+
+
+def _required_selectors(argument: Argument) -> set[str]:
+    """Each language has plural categories and limits of its own."""
+    selectors = {selector for selector, _ in argument.branches}
+    return selectors if argument.type == "select" else selectors & {"other"}
 
 
 def _read_argument(text: str, head: re.Match[str], found: list[Argument], depth: int) -> int:

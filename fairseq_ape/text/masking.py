@@ -1,11 +1,11 @@
 """Take syntax out of a source before it is translated, and put it back into the translation."""
 
 import re
-import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
+from unicodedata import normalize
 
 from fairseq_ape.text.accelerators import (
     Accelerator,
@@ -13,23 +13,31 @@ from fairseq_ape.text.accelerators import (
     find_accelerator,
     strip_from_translation,
 )
-from fairseq_ape.text.scanner import Protected, pair_up, scan
+from fairseq_ape.text.arguments import takes_turn, with_position
+from fairseq_ape.text.scanner import Protected, pair_up, replace_spans, scan
 
 _TOKEN = re.compile(r"</?g\d{1,9}>|<x\d{1,9}/>")
+_LONE_APOSTROPHE = re.compile(r"(?<!')'(?!')")
 
 
 @dataclass(frozen=True, slots=True)
 class Tokenised:
-    """A text with tokens in place of some spans, and the span behind each token."""
+    """A text with tokens in place of some spans, and the span behind each token, in the text's order."""
 
     text: str
     originals: Mapping[str, str]
 
     def restore(self, translation: str) -> str:
-        """Put the spans back in place of their tokens."""
+        """Put the spans back. Placeholders that are filled in turn get numbers if they changed places."""
         if not self.originals:
             return translation
-        return _TOKEN.sub(lambda token: self.originals.get(token[0], token[0]), translation)
+        originals = dict(self.originals)
+        in_turn = {token: span for token, span in originals.items() if takes_turn(span)}
+        moved = [token for token in _TOKEN.findall(translation) if token in in_turn]
+        if moved != list(in_turn) and sorted(moved) == sorted(in_turn):
+            for position, (token, span) in enumerate(in_turn.items()):
+                originals[token] = with_position(span, position)
+        return _TOKEN.sub(lambda token: originals.get(token[0], token[0]), translation)
 
     def apply(self, translation: str, dialect: str | None = None) -> str:
         """Give the same spans the same tokens in an existing translation."""
@@ -39,14 +47,17 @@ class Tokenised:
         for token, original in self.originals.items():
             waiting[original].append(token)
         spans = scan(translation, dialect)
-        return _replace(
-            translation, ((span, waiting[span.text].popleft()) for span in spans if waiting[span.text])
-        )
+        tokens = ((span, waiting[span.text].popleft()) for span in spans if waiting[span.text])
+        return replace_spans(translation, tokens)
 
 
 @dataclass(frozen=True, slots=True)
 class Mask:
-    """A source as the memory, the engine and the model all get it, and the way back."""
+    """A source as the memory, the engine and the model all get it, and the way back.
+
+    Its text is in NFC and has no accelerator. Spans that only the dialect reveals are tokens,
+    so that nobody else needs the dialect.
+    """
 
     tokenised: Tokenised
     accelerator: Accelerator | None
@@ -54,14 +65,11 @@ class Mask:
 
     @classmethod
     def of(cls, source: str, dialect: str | None = None) -> "Mask":
-        text = unicodedata.normalize("NFC", source)
+        text = _unescape(normalize("NFC", source), dialect)
         accelerator = find_accelerator(text, dialect)
         if accelerator:
-            text = text[: accelerator.start] + text[accelerator.end :]
-        hidden = []
-        if dialect:
-            known = {(span.start, span.end) for span in scan(text)}
-            hidden = [span for span in scan(text, dialect) if (span.start, span.end) not in known]
+            text = accelerator.remove_from(text)
+        hidden = _revealed_by(dialect, text) if dialect else []
         return cls(_tokenise(text, hidden, taken=_TOKEN.findall(text)), accelerator, dialect)
 
     @property
@@ -70,15 +78,18 @@ class Mask:
 
     def apply(self, translation: str) -> str:
         """Mask an existing translation of the source."""
-        text = unicodedata.normalize("NFC", translation)
-        if self.accelerator:
-            text = strip_from_translation(text, self.accelerator)
-        return self.tokenised.apply(text, self.dialect)
+        text = self.tokenised.apply(_unescape(normalize("NFC", translation), self.dialect), self.dialect)
+        return strip_from_translation(text, self.text, self.accelerator)
 
     def restore(self, translation: str, like: str | None = None) -> str:
         """Unmask a draft. The accelerator goes where it is in `like`, if that word is still there."""
         if self.accelerator:
-            translation = add_accelerator(translation, self.accelerator, like)
+            like = like and normalize("NFC", like)
+            translation = add_accelerator(translation, self.text, self.accelerator, like)
+        else:
+            translation = strip_from_translation(translation, self.text, None)
+        if self.dialect == "java":
+            translation = _LONE_APOSTROPHE.sub("''", translation)
         return self.tokenised.restore(translation)
 
 
@@ -89,14 +100,26 @@ def to_tokens(text: str) -> Tokenised:
 
 def plain_pair(source: str, target: str) -> tuple[str, str]:
     """A stored entry as the index and repair see it: in NFC, and without accelerators."""
-    source = unicodedata.normalize("NFC", source)
-    target = unicodedata.normalize("NFC", target)
+    source = normalize("NFC", source)
     accelerator = find_accelerator(source)
-    if accelerator is None:
-        return source, target
-    return source[: accelerator.start] + source[accelerator.end :], strip_from_translation(
-        target, accelerator
-    )
+    if accelerator:
+        source = accelerator.remove_from(source)
+    return source, strip_from_translation(normalize("NFC", target), source, accelerator)
+
+
+def _unescape(text: str, dialect: str | None) -> str:
+    """Java's MessageFormat doubles each apostrophe, as a lone one would hide the placeholders after it."""
+    return text.replace("''", "'") if dialect == "java" else text
+
+
+def _revealed_by(dialect: str, text: str) -> list[Protected]:
+    """The spans that a scan without the dialect would miss or cut."""
+    known = {(span.start, span.end) for span in scan(text)}
+    spans = [span for span in scan(text, dialect) if span.text != "'"]
+    revealed = {span for span in spans if (span.start, span.end) not in known}
+    # Only tokens show a change of places, so placeholders that are filled in turn go all or none.
+    hides_arguments = any(takes_turn(span.text) for span in revealed)
+    return [span for span in spans if span in revealed or (hides_arguments and takes_turn(span.text))]
 
 
 def _tokenise(text: str, spans: list[Protected], taken: Iterable[str] = ()) -> Tokenised:
@@ -112,13 +135,4 @@ def _tokenise(text: str, spans: list[Protected], taken: Iterable[str] = ()) -> T
         elif not tokens[position]:
             tokens[position] = f"<x{next(numbers)}/>"
     originals = {token: span.text for token, span in zip(tokens, spans, strict=True)}
-    return Tokenised(_replace(text, zip(spans, tokens, strict=True)), originals)
-
-
-def _replace(text: str, replacements: Iterable[tuple[Protected, str]]) -> str:
-    parts = []
-    position = 0
-    for span, replacement in replacements:
-        parts += text[position : span.start], replacement
-        position = span.end
-    return "".join(parts) + text[position:]
+    return Tokenised(replace_spans(text, zip(spans, tokens, strict=True)), originals)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -65,6 +65,21 @@ def pair_up(spans: Sequence[Protected]) -> dict[int, int]:
         elif unclosed[name]:
             pairs[unclosed[name].pop()] = position
     return pairs
+
+
+def blank(text: str, spans: Iterable[Protected], filler: str = " ") -> str:
+    """The text with `filler` for each character of the spans, so that all else keeps its place."""
+    return replace_spans(text, ((span, filler * len(span.text)) for span in spans))
+
+
+def replace_spans(text: str, replacements: Iterable[tuple[Protected, str]]) -> str:
+    """The text with other text in place of each span. The spans are in order."""
+    parts: list[str] = []
+    position = 0
+    for span, replacement in replacements:
+        parts += text[position : span.start], replacement
+        position = span.end
+    return "".join(parts) + text[position:]
 
 
 def _match_rules(text: str, start: int, end: int, dialect: str | None) -> Iterator[Protected]:

@@ -8,17 +8,30 @@ MAX_CHARACTERS = 20_000  # A longer segment is not searched.
 DRIFT = 4.0  # A sentence of n characters may be this many times √n off its share of the segment.
 MAX_LOSS = 40  # Characters by which an edit may shorten the MT.
 
+# Longer abbreviations, and those in lower case, that often stand before a capital.
+_ABBREVIATIONS = (
+    "approx|bspw|bzw|ca|cf|eg|evtl|excl|ggf|ie|incl|inkl|resp|sog|usw|vgl|viz|vs|zzgl|aprox|ej|etc"
+    "|Capt|Corp|Dept|Figs|Prof|Sept|Srta|Mlle"
+)
+
 # Cutting takes only sure boundaries. Counting takes any, to guard the segments that stay whole.
 _END = regex.compile(r"[.!?…؟।](?=[^\w.!?…]*(?:$|(?<=\W)[\p{Lu}\p{Lo}]))|[。！？]")
 _START = regex.compile(
     r"""(?=[\p{Ps}\p{Pi}"'¿¡]{0,3}[\p{Lu}\p{Lo}])
     (?<=(?:
-        (?:(?<!\b(?:\w|\d+|\p{Lu}\p{Ll}{1,2}))\.  # Not after an initial, an ordinal or a short title.
+        (?:(?<!\b(?:\w|\d+|\p{Lu}\p{Ll}{1,2}|\L<abbreviations>))\.  # Not after an initial, ordinal or title.
         |[!?…؟।])[\p{Pe}\p{Pi}\p{Pf}"']{0,3}[^\S\u00a0\u202f]
         |[。！？][\p{Pe}\p{Pf}]{0,3}
     )\s*)""",
     regex.VERBOSE,
+    abbreviations=_ABBREVIATIONS.split("|"),
 )
+_MAY_HOLD_START = regex.compile(r"[.!?…؟।]\W{0,3}\s|[。！？]")
+
+
+def sentence_starts(text: str) -> list[int]:
+    """Where the second and each later sentence starts."""
+    return [found.start() for found in _START.finditer(text)] if _MAY_HOLD_START.search(text) else []
 
 
 def sentences(*sides: str) -> list[tuple[str, ...]]:

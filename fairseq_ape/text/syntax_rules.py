@@ -39,10 +39,10 @@ _TITLE_FOLLOWS = r"(?=[^`<>\s][^`<>]{0,200}<[^`<>]{1,300}>`)"
 RULES = (
     Rule("code", r"<!--(?:[^<-]|<(?!!--)|-(?!->))*-->|<![Dd][Oo][Cc][^<>]*>|<\?[^<>]*\?>|<%[^<>]*%>"),
     *(Rule("code", _element(name)) for name in ("script", "style", "pre", "code", "samp", "kbd")),
+    Rule("link", rf"(?:{_ROLE}|(?<![\w`>]))`{_TITLE_FOLLOWS}|<[^`<>]{{1,300}}>`(?!`)_{{0,2}}"),
     Rule("tag", TAG),
     Rule("tag", r"</\d{1,3}>|<\d{1,3}/?>"),  # react-i18next
     Rule("tag", r"\{[\dbiu^_]{1,4}>|<[\dbiu^_]{1,4}\}"),  # Phrase
-    Rule("link", rf"(?:{_ROLE}|(?<![\w`>]))`{_TITLE_FOLLOWS}|<[^`<>]{{1,300}}>`(?!`)_{{0,2}}"),
     Rule("code", r"```(?:[^`]|`(?!``))*```"),
     Rule("code", r"``[^`](?:[^`]|`(?!`))*``"),
     Rule("code", rf"{_ROLE}`[^`]+`"),
@@ -88,7 +88,7 @@ DIALECTS = {
     "ruby": rf"%[-+#0 ]{{0,5}}{_WIDTH}(?:<\w{{1,64}}>[-+#0 ]{{0,5}}{_WIDTH}[A-Za-z]|\{{\w{{1,64}}\}})|{_C}",
     "boost": rf"%\d{{1,2}}%|%\|[^|]{{1,16}}\||{_C}",
     **dict.fromkeys(("python-brace", "csharp", "c++", "rust"), _BRACES),
-    "java": r"'[{}][^']{0,120}'|\{\d{1,4}(?:,[^{}]{1,64})?\}|[{}]",
+    "java": r"''|'[{}][^']{0,120}'|'|\{\d{1,4}(?:,[^{}]{1,64})?\}|[{}]",
     "perl-brace": r"\{[A-Za-z_]\w{0,63}\}",
     **dict.fromkeys(("scheme", "lisp"), _LISP),
     **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit", "smalltalk", "ycp"), r"%L?(?:[1-9]\d?|n)"),
@@ -97,3 +97,5 @@ DIALECTS = {
 
 # A pattern for any one protected span, for a tokeniser.
 LITERAL = "|".join(rule.pattern for rule in RULES)
+# A pattern for a span that is not an address or an entity.
+MARKUP = "|".join(rule.pattern for rule in RULES if rule.kind not in ("address", "entity"))
