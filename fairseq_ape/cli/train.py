@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     started = time.monotonic()
-    from fairseq_ape.editor.model_folder import MANIFEST
+    from fairseq_ape.editor.model_folder import model_files
     from fairseq_ape.editor.training.train import Options, train
     from fairseq_ape.formats.output import refuse_folder
     from fairseq_ape.formats.triplets import Triplet, read_job_triplets, read_triplets
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
             yield from read_job_triplets(*names) if names[1:] else read_triplets(names[0], args.encoding)
 
     inputs = [name for names in args.train + (args.valid or []) for name in names]
-    refuse_folder(args.out, MANIFEST, args.overwrite, [*inputs, args.artificial, args.pretrained])
+    refuse_folder(args.out, model_files, args.overwrite, [*inputs, args.artificial, args.pretrained])
     artificial = partial(read, [[args.artificial]]) if args.artificial else None
     options = Options(
         args.minutes, artificial, args.oversample, args.start, args.pretrained, args.seed, started

@@ -3,26 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
-from typing import cast
 
 from fairseq_ape.editor.decoding import BatchDecoder, Pool
 from fairseq_ape.editor.encoded_segment import EncodedSegment, Output
+from fairseq_ape.editor.fit import is_foreign
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.editor.pretrained.writing import write
 from fairseq_ape.formats.nbest import Hypothesis
-from fairseq_ape.metrics.tokenizers import tokenize
 from fairseq_ape.rerank.candidates import Candidates
-from fairseq_ape.rerank.ngram import NgramModel
 from fairseq_ape.search.batches import in_batches
-from fairseq_ape.text.spacing import plain
 
 # In nats. A hypothesis further behind the networks' best hardly ever wins. Scorers can overturn more.
 MAX_LAG = 3.0
 MAX_LAG_WITH_SCORERS = 5.0
 FINALISTS = 4  # Of the networks' hypotheses. Scorers are far dearer than networks.
 TOKEN_BONUS = 0.5  # Where candidates are compared before the tuned weights choose.
-MIN_FOREIGN_WORDS = 4
-MAX_FOREIGN_KNOWN_SHARE = 0.25
 
 
 def propose(model: Model, segments: Sequence[EncodedSegment]) -> list[list[Hypothesis]]:
@@ -50,17 +45,18 @@ def _with_scorers(model: Model, decoder: BatchDecoder) -> list[Pool]:
     """The last scorer adds hypotheses of its own to the networks' best, and everyone scores them all."""
     pools = decoder.search(MAX_LAG_WITH_SCORERS)
     unclear = [at for at, pool in enumerate(pools) if len(pool) > 1]  # In the others, the MT has no rival.
-    inputs = [(plain(decoder.segments[at].source), plain(decoder.segments[at].mt)) for at in unclear]
+    inputs = [(decoder.segments[at].source, decoder.segments[at].mt) for at in unclear]
     encoded = [[scorer.read(*pair) for pair in inputs] for scorer in model.scorers]
     written: list[list[Output]] = [[] for _ in pools]
     for at, texts in zip(unclear, write(model.scorers[-1], inputs, encoded[-1]), strict=True):
         written[at] = [tuple(model.vocabulary.encode(text)) for text in texts]
-    for at, own in enumerate(decoder.judge(written)):
+    # A pretrained model knows far more words than the training data shows.
+    for at, own in enumerate(decoder.judge(written, any_words=True)):
         ranked = sorted(pools[at].items(), key=lambda entry: -_merit(entry[1]))
         pools[at] = own | dict(ranked[:FINALISTS])
     for number, scorer in enumerate(model.scorers):
         for at, states in zip(unclear, encoded[number], strict=True):
-            scores = scorer.score(states, list(map(plain, pools[at])))
+            scores = scorer.score(states, list(pools[at]))
             for features, score in zip(pools[at].values(), scores.tolist(), strict=True):
                 features[f"scorer{number}"] = score
     return pools
@@ -77,13 +73,3 @@ def _merit(features: dict[str, float]) -> float:
         if scores := [score for name, score in features.items() if name.startswith(kind)]:
             means.append(fmean(scores))
     return fmean(means) + TOKEN_BONUS * features["length"]
-
-
-def is_foreign(model: Model, mt: str) -> bool:
-    """Whether the MT seems to be in another language, of which validation can have said nothing."""
-    known = cast(NgramModel, model.language_model.model)
-    words = [word for word in tokenize([mt], known.tokenizer)[0].split() if word.isalpha()]
-    if len(words) < MIN_FOREIGN_WORDS:
-        return False
-    known_share = fmean(word in known.ids for word in words)
-    return known_share <= MAX_FOREIGN_KNOWN_SHARE

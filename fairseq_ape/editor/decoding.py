@@ -5,12 +5,14 @@ from itertools import chain
 from statistics import fmean
 
 from fairseq_ape.editor.encoded_segment import EncodedSegment, Output
+from fairseq_ape.editor.guards import Guard
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.nn.inputs import join, pad
 from fairseq_ape.nn.vocabulary import EOS
 from fairseq_ape.search.beam import BeamSearch
 from fairseq_ape.search.ensemble import Ensemble
 from fairseq_ape.search.forced import force
+from fairseq_ape.text.spacing import plain
 
 SLACK = 1.0  # A prefix may fall this many nats further behind than a hypothesis, and still catch up.
 
@@ -29,13 +31,20 @@ class BatchDecoder:
         found = [direction.search(self.model.beam, max_lag) for direction in self.directions]
         return self.judge([chain(*lists) for lists in zip(*found, strict=True)])
 
-    def judge(self, candidates: Sequence[Iterable[Output]]) -> list[Pool]:
+    def judge(self, candidates: Sequence[Iterable[Output]], any_words: bool = False) -> list[Pool]:
         """For each segment its MT, and those of its candidates that do no damage."""
         kept = [{segment.mt: segment.mt_tokens} for segment in self.segments]
         for segment, outputs, texts in zip(self.segments, candidates, kept, strict=True):
+            guard = Guard(self.model, segment)
             for output in dict.fromkeys(outputs):
-                if text := segment.decode_if_safe(self.model.vocabulary, output):
-                    texts.setdefault(text, output)
+                text = plain(self.model.vocabulary.decode(output))
+                if (
+                    text
+                    and text not in texts
+                    and guard.is_safe(text)
+                    and (any_words or guard.knows_the_words(text))
+                ):
+                    texts[text] = output
         for direction in self.directions:
             direction.score([texts.values() for texts in kept])
         return [

@@ -1,14 +1,17 @@
 """A loaded model at work on sentences, as the pipeline asks it."""
 
+import itertools
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairseq_ape.editor.candidates import is_foreign, propose, tabulate
+from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
+from fairseq_ape.editor.fit import is_foreign, refuse_misfit
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.nn.network import best_device
+from fairseq_ape.text.syntax import survives
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,26 +39,43 @@ class Editor:
     @property
     def langs(self) -> tuple[str, str] | None:
         """None for a model that does not state them."""
-        return None
+        return self.model.langs
 
     def is_foreign(self, mt: str) -> bool:
         return is_foreign(self.model, mt)
 
+    def refuse_misfit(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """Raise `InputError` if these (source, MT) pairs are swapped, or their MT is in another language."""
+        refuse_misfit(self.model, pairs)
+
     def edit_sentences(self, pairs: Sequence[tuple[str, str]]) -> list[Edit]:
         """The best post-edit of each (source, MT) pair, which may be the MT."""
         model = self.model
-        if not model.weights:
-            return [Edit(mt, mt) for _, mt in pairs]
-        segments = {pair: EncodedSegment.of(model.vocabulary, *pair) for pair in pairs}
-        edits = {
-            (source, mt): Edit(mt, mt, too_long=bool(source.strip() and mt.strip()))
-            for source, mt in segments
-        }
-        if readable := list(filter(None, segments.values())):
-            with self._lock:
-                candidates = tabulate(model, readable, propose(model, readable))
-            scores = candidates.scores(model.weights)
-            for segment, best, raw in zip(readable, candidates.best(scores), candidates.starts, strict=False):
-                gain = float(scores[best] - scores[raw])
-                edits[segment.source, segment.mt] = Edit(candidates.texts[best], segment.mt, gain)
+        edits = {(source, mt): Edit(mt, mt) for source, mt in pairs}
+        segments = {}
+        for source, mt in edits if model.weights else ():
+            if segment := EncodedSegment.of(model.vocabulary, *model.form.read(source, mt)):
+                segments[source, mt] = segment
+            elif source.strip() and mt.strip():
+                edits[source, mt] = Edit(mt, mt, too_long=True)
+        for (source, mt), winners in zip(segments, self._beat_the_mt(list(segments.values())), strict=True):
+            for gain, edited in winners:
+                text = model.form.write(edited, source, mt)
+                if survives(source, mt, text):  # The guards have not seen line breaks.
+                    edits[source, mt] = Edit(text, mt, gain if text != mt else 0.0)
+                    break
         return [edits[pair] for pair in pairs]
+
+    def _beat_the_mt(self, segments: Sequence[EncodedSegment]) -> list[list[tuple[float, str]]]:
+        """For each segment the gain and text of each candidate that scores above its MT, the best first."""
+        if not segments:
+            return []
+        with self._lock:
+            candidates = tabulate(self.model, segments, propose(self.model, segments))
+        scores = candidates.scores(self.model.weights)
+        winners = []
+        for mt_row, end in itertools.pairwise(candidates.starts):
+            gains = scores[mt_row:end] - scores[mt_row]
+            rivals = zip(gains.tolist(), candidates.texts[mt_row:end], strict=True)
+            winners.append(sorted((rival for rival in rivals if rival[0] > 0), reverse=True))
+        return winners

@@ -5,22 +5,26 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import safetensors.torch
 import torch
 
+from fairseq_ape.editor.known_words import KnownWords
 from fairseq_ape.editor.pretrained.scorer import Scorer
+from fairseq_ape.editor.text_form import TextForm
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.output import open_folder
 from fairseq_ape.nn.network import Network
 from fairseq_ape.nn.stored import build_network
 from fairseq_ape.nn.vocabulary import VOCABULARY_FILE, Vocabulary
 from fairseq_ape.rerank.features import EditFeatures, Feature, LanguageModel, OperationModel
+from fairseq_ape.rerank.ngram import NgramModel
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 _LEARNT = "learnt.npy"
 
@@ -38,7 +42,8 @@ class Member:
 class Model:
     """`weights` rank the candidates, by feature. With none, the model passes the MT through.
 
-    `learnt` holds a digest of each real segment that it was trained on.
+    `learnt` holds a digest of each real segment that it was trained on. `langs` is None where the
+    training data did not state them.
     """
 
     vocabulary: Vocabulary
@@ -50,6 +55,23 @@ class Model:
     weights: dict[str, float] = field(default_factory=dict)
     validation: dict[str, float] = field(default_factory=dict)
     learnt: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+    langs: tuple[str, str] | None = None
+    tokenised: bool = False
+
+    @property
+    def form(self) -> TextForm:
+        return TextForm(self.tokenised, self.vocabulary)
+
+    @property
+    def ngrams(self) -> NgramModel:
+        """Of the training post-edits."""
+        return cast(NgramModel, self.language_model.model)
+
+    @cached_property
+    def known_words(self) -> KnownWords:
+        """Those of the post-edits, and those that translators have changed in the MT more than once."""
+        operands = (operation.partition(" ")[2] for operation in self.operation_model.model.ids)
+        return KnownWords([*self.ngrams.ids, *operands])
 
     @property
     def features(self) -> list[Feature]:
@@ -61,7 +83,7 @@ class Model:
         return self
 
     def save(self, path: str | Path) -> None:
-        with open_folder(path) as folder:
+        with open_folder(path, model_files) as folder:
             (folder / VOCABULARY_FILE).write_bytes(self.vocabulary.model)
             self.language_model.save(folder / "language.npz")
             self.operation_model.save(folder / "operations.npz")
@@ -73,6 +95,8 @@ class Model:
                 scorer.save(folder / f"scorer{number}")
             manifest = {
                 "format": FORMAT,
+                "langs": self.langs,
+                "tokenised": self.tokenised,
                 "members": [
                     {
                         "architecture": member.architecture,
@@ -132,17 +156,34 @@ class Model:
         for name in manifest["sha256"]:
             if name.partition("/")[0] in scorers:
                 checked(name)
+        language_model = LanguageModel.load(checked("language.npz"))
+        if manifest["format"] == 1:
+            ngrams = cast(NgramModel, language_model.model)
+            manifest |= {"langs": None, "tokenised": ngrams.tokenizer == "none" and "." in ngrams.ids}
+        source_lang, target_lang = manifest["langs"] or ("", "")
         return cls(
             vocabulary,
             members,
-            LanguageModel.load(checked("language.npz")),
+            language_model,
             OperationModel.load(checked("operations.npz")),
             int(manifest["beam"]),
             [Scorer.load(folder / name) for name in scorers],
             {name: float(weight) for name, weight in manifest["weights"].items()},
             manifest["validation"],
             np.load(checked(_LEARNT)) if _LEARNT in manifest["sha256"] else np.empty(0, np.uint64),
+            (source_lang, target_lang) if source_lang else None,
+            manifest["tokenised"],
         )
+
+
+def model_files(folder: Path) -> list[str]:
+    """The files that `train` wrote in a folder. There are none if its model.json is another program's."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        is_ours = {"format", "members", "beam"} <= set(manifest) and VOCABULARY_FILE in manifest["sha256"]
+        return [MANIFEST, *manifest["sha256"]] if is_ours else []
+    except (OSError, ValueError, LookupError, TypeError):
+        return []
 
 
 def _files(folder: Path) -> list[str]:

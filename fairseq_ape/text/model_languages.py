@@ -18,16 +18,17 @@ _SAME_LANGUAGE = {"no": "nb"}  # Norwegian with no further detail is Bokmål.
 
 def set_languages(tokenizer: Any, langs: tuple[str, str] | None) -> None:
     """Set a multilingual tokeniser's languages. Without `langs`, it must have been saved with them."""
-    if not (codes := _language_codes(tokenizer)):
+    if not hasattr(tokenizer, "src_lang"):
         return
-    if langs:
-        source, target = (model_code(language, codes) for language in langs)
-        tokenizer.src_lang = source
-        tokenizer.tgt_lang = target
-        # These are what `save_pretrained` stores.
-        tokenizer.init_kwargs.update(src_lang=source, tgt_lang=target)
-    elif not tokenizer.tgt_lang:
+    codes = _language_codes(tokenizer)
+    if tokenizer.tgt_lang and not (langs and codes):
+        return
+    if not langs:
         raise _languages_needed()
+    source, target = (model_code(language, codes) for language in langs)
+    tokenizer.src_lang = source
+    tokenizer.tgt_lang = target
+    tokenizer.init_kwargs.update(src_lang=source, tgt_lang=target)  # What `save_pretrained` stores.
 
 
 def target_prefix(tokenizer: Any) -> list[str]:

@@ -18,7 +18,7 @@ ANCHOR_EVIDENCE = 3.0
 MAX_LINE_EVIDENCE = 4.0  # A few odd lines prove nothing.
 MIN_SHIFT_EVIDENCE = 16.0
 
-# What tends to be spelt alike in any two languages: numbers, some marks, and the start of a name or loan word.
+# What tends to be spelt alike in any two languages: numbers, some marks, and how a name or loan word starts.
 _ANCHOR = regex.compile(r"\d+|[%<{(:?!]|(?<!\p{L})\p{L}{4}")
 
 

@@ -22,6 +22,7 @@ from fairseq_ape.nn.inputs import pad
 from fairseq_ape.nn.kernels.activations import log_softmax
 from fairseq_ape.nn.kernels.linear import linear
 from fairseq_ape.search.forced import first_with_prefix
+from fairseq_ape.text.model_languages import target_prefix
 from fairseq_ape.text.punctuation import attach, detach
 from fairseq_ape.text.spacing import plain
 
@@ -55,6 +56,8 @@ class ScorerSettings:
     with_mt: bool = False
     detokenize: bool = False  # Whether the user's text is tokenised, and the model must see it as typed.
     shortlist: Sequence[int] | None = None
+    # Whether the MT is tokenised apart, as a target. Scorers of format 1 learnt it as a source's second half.
+    mt_as_target: bool = False
 
 
 class _Pass(threading.local):
@@ -105,7 +108,14 @@ class Scorer:
     def encode(self, sources: Sequence[str], mts: Sequence[str]) -> list[list[int]]:
         """The encoder's tokens for each (source, MT) pair."""
         prompted = [self.settings.prompt + source for source in self._natural(sources)]
-        return self._tokens(text=prompted, text_pair=self._natural(mts) if self.settings.with_mt else None)
+        if not self.settings.with_mt:
+            return self._tokens(text=prompted)
+        if not self.settings.mt_as_target:
+            return self._tokens(text=prompted, text_pair=self._natural(mts))
+        # An encoder cannot read the tokens of a vocabulary that only the decoder has.
+        side = "text" if getattr(self.tokenizer, "separate_vocabs", False) else "text_target"
+        pairs = zip(self._tokens(text=prompted), self._tokens(**{side: self._natural(mts)}), strict=True)
+        return [_join(source, mt, self.max_tokens) for source, mt in pairs]
 
     def encode_targets(self, texts: Sequence[str]) -> list[list[int]]:
         return self._tokens(text_target=self._natural(texts))
@@ -113,7 +123,7 @@ class Scorer:
     def decode(self, rows: Sequence[Sequence[int]]) -> list[str]:
         """The text of each row of target tokens. Of the special ones, only that for unknown letters shows."""
         with self._tokenizing:
-            size = len(self.tokenizer)
+            size = len(getattr(self.tokenizer, "target_encoder", self.tokenizer))  # Marian may have two.
             silent = set(self.tokenizer.all_special_ids)
             silent.discard(self.tokenizer.unk_token_id)
             spoken = ([token for token in row if token < size and token not in silent] for row in rows)
@@ -163,6 +173,14 @@ class Scorer:
         tokens = labels.masked_fill(labels == IGNORED, config.pad_token_id)
         return functional.pad(tokens, (1, -1), value=config.decoder_start_token_id)
 
+    def decoder_start(self) -> Tensor:
+        """The tokens [T] that the decoder reads before it writes: its start, and any target language."""
+        with self._tokenizing:
+            language = self.tokenizer.convert_tokens_to_ids(target_prefix(self.tokenizer))
+        [empty] = self.encode_targets([""])
+        forced = empty[0] in language  # mBART-25 has the language last, and uses it as the start.
+        return self.decoder_inputs(torch.tensor([empty]))[0, : 1 + forced]
+
     @cached_property
     def _output_layer(self) -> tuple[Tensor, Tensor]:
         return output_layer(self.model)
@@ -197,3 +215,13 @@ class Scorer:
         if inputs.shape[:2] != self._pass.rows.shape:
             return apply(inputs)
         return functional.embedding(self._pass.rows, apply(inputs.flatten(0, 1).index_select(0, distinct)))
+
+
+def _join(source: list[int], mt: list[int], limit: int) -> list[int]:
+    """Both rows in at most `limit` tokens. The longer is cut first, and each keeps its end symbol."""
+    source = _shorten(source, max(limit // 2, limit - len(mt)))
+    return source + _shorten(mt, limit - len(source))
+
+
+def _shorten(tokens: list[int], limit: int) -> list[int]:
+    return tokens[:-1][: limit - 1] + tokens[-1:]

@@ -28,7 +28,7 @@ def write(scorer: Scorer, inputs: Sequence[tuple[str, str]], encoded: Sequence[A
     """The best few post-edits for each (source, MT) pair, which the scorer has read as `encoded`."""
     [empty] = scorer.encode_targets([""])
     mts = [scorer.encode_targets([mt])[0] for _, mt in inputs]
-    start = scorer.decoder_inputs(torch.tensor([empty]))[0, :1]
+    start = scorer.decoder_start()
     search = dataclasses.replace(SEARCH, end=empty[-1], padding=scorer.tokenizer.pad_token_id)
     sizes = [each.last_hidden_state.size(1) for each in encoded]
     # Of a segment that it has not read to the end, or has no room to write, a model would drop a part.

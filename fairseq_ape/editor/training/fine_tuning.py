@@ -49,6 +49,14 @@ class Clock(transformers.TrainerCallback):
         print("train_inner |", json.dumps({"num_updates": state.global_step, "wall": self.spent}))
 
 
+class OneDeviceArguments(transformers.TrainingArguments):
+    """Keeps the trainer to one GPU. It would ask for a batch for each, and `Scorer` cannot be replicated."""
+
+    @property
+    def n_gpu(self) -> int:
+        return min(1, super().n_gpu)
+
+
 class ScorerTrainer(transformers.Trainer):
     scorer: Scorer
 
@@ -76,10 +84,11 @@ def fine_tune(seconds: float, updates: int, seed: int) -> None:
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
-    def collate(one: Sequence[Any]) -> dict[str, Tensor]:
-        return tensors(scorer, *one[0])
+    def collate(items: Sequence[Any]) -> dict[str, Tensor]:
+        [(inputs, targets)] = items
+        return tensors(scorer, inputs, targets)
 
-    settings = transformers.TrainingArguments(
+    settings = OneDeviceArguments(
         ".",
         max_steps=updates,
         seed=seed,

@@ -17,6 +17,7 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.formats.triplets import Triplet
 from fairseq_ape.metrics.tokenizers import choose_tokenizer
 from fairseq_ape.nn.inputs import pad
+from fairseq_ape.text.model_languages import set_languages, source_prefix
 
 # What a scorer's data folder holds: the model before fine-tuning, its batches, and the model after.
 START = "start"
@@ -26,26 +27,35 @@ TUNED = "tuned"
 MAX_TRIPLETS = 200_000
 MAX_PASSES = 5
 MIN_UPDATES = 60
+PROMPT_TRIALS = 12  # Triplets on which each prompt is tried.
 BATCH_TOKENS = 750  # Of post-edits.
 COMMON_TOKENS = 2048  # Tokenisers tend to put frequent tokens first, so these are always on the shortlist.
 
 
-def new_scorers(name: str, triplets: Sequence[Triplet]) -> list[Scorer]:
-    """One that translates the source, and one that also reads the MT."""
+def new_scorers(name: str, triplets: Sequence[Triplet], langs: tuple[str, str] | None = None) -> list[Scorer]:
+    """One scorer that translates the source, and one that also reads the MT.
+
+    A multilingual model needs `langs`, unless its tokeniser was saved with its languages.
+    """
     tokenised = choose_tokenizer([triplet.pe for triplet in triplets[:1000]]) == "none"
     copies = {with_mt: load_pretrained(name) for with_mt in (False, True)}
     try:
-        prompt = _best_prompt(*copies[False], tokenised, random.Random(0).sample(triplets, 12))
+        for _, tokenizer in copies.values():
+            set_languages(tokenizer, langs)
+        model, tokenizer = copies[False]
+        sample = random.Random(0).sample(triplets, PROMPT_TRIALS)
+        prompt = source_prefix(tokenizer, langs) or _best_prompt(model, tokenizer, tokenised, sample)
         scorers = [
-            Scorer(*copy, ScorerSettings(prompt, with_mt, tokenised)) for with_mt, copy in copies.items()
+            Scorer(*copy, ScorerSettings(prompt, with_mt, tokenised, mt_as_target=True))
+            for with_mt, copy in copies.items()
         ]
         pair = triplets[0].src, triplets[0].mt  # If it cannot write, say so now and not after training.
         write(scorers[-1], [pair], [scorers[-1].read(*pair)])
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(
-            f"{name}: cannot score and write text with it ({type(error).__name__}: {error}). "
-            "For a multilingual model, give a folder whose tokeniser was saved with src_lang and tgt_lang"
-        ) from error
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"{name}: cannot score and write text with it ({cause})") from error
     return scorers
 
 

@@ -1,8 +1,6 @@
 """Running trainers as child processes, side by side."""
 
 import json
-import logging
-import math
 import os
 import re
 import subprocess
@@ -15,16 +13,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import torch
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
 
 from fairseq_ape.editor.training.fairseq_arguments import Plan
 from fairseq_ape.errors import InputError
-
-log = logging.getLogger(__name__)
+from fairseq_ape.progress import Progress
 
 _STATISTICS = re.compile(r"(?:train_inner|valid)\W+(\{.*\})$")
-_LOG_SECONDS = 30  # Between lines of progress, where there is no terminal to redraw.
 _ENVIRONMENT = {
     # oneDNN keeps a kernel for every shape of batch: 800 MB, if left to its default.
     "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "256",
@@ -89,28 +83,26 @@ def run_trainers(plans: dict[Path, Plan]) -> Iterator[None]:
 
 
 def _wait(trainers: list[Trainer]) -> None:
-    console = Console(stderr=True)
-    columns = BarColumn(20), TextColumn("{task.description}")
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Starting", total=None)
-        started, logged = time.monotonic(), -math.inf
+    started = time.monotonic()
+    with Progress("Training") as progress:
         while waiting := [trainer for trainer in trainers if trainer.process.poll() != 0]:
             for trainer in waiting:
                 trainer.check()
             waiting[0].reader.join(0.5)
-            if statistics := waiting[0].statistics:
-                now, left = time.monotonic(), waiting[0].plan.seconds_left(statistics)
-                description, total = (
-                    _describe(statistics, left),
-                    None if left is None else now - started + left,
-                )
-                progress.update(bar, description=description, completed=now - started, total=total)
-                if not console.is_terminal and now - logged >= _LOG_SECONDS:
-                    log.info("%s", description)
-                    logged = now
+            if waiting[0].statistics:
+                _show(progress, waiting[0], time.monotonic() - started)
 
 
-def _describe(statistics: dict[str, str], left: float | None) -> str:
+def _show(progress: Progress, trainer: Trainer, seconds: float) -> None:
+    """Count seconds where the end is known, and else updates."""
+    statistics = trainer.statistics
+    updates = int(statistics.get("num_updates", 0))
     loss = f", validation loss {statistics['valid_loss']}" if "valid_loss" in statistics else ""
-    end = "until it stops improving" if left is None else f"{left // 60:.0f}:{int(left % 60):02} left"
-    return f"Update {statistics.get('num_updates', 0)}{loss}, {end}"
+    seconds_left = trainer.plan.seconds_left(statistics)
+    if seconds_left is None:
+        progress.work = f"Training until it stops improving{loss}. Updates"
+        progress.advance(updates - progress.done)
+    else:
+        progress.work = f"Update {updates}{loss}"
+        progress.total = seconds + seconds_left
+        progress.advance(seconds - progress.done)

@@ -3,10 +3,13 @@
 import hashlib
 import logging
 import random
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 
+from fairseq_ape.editor.text_form import convert
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.triplets import Triplet
+from fairseq_ape.text.masking import Mask
+from fairseq_ape.text.punctuation import is_tokenised
 from fairseq_ape.text.sentences import sentences
 from fairseq_ape.text.spacing import plain
 
@@ -19,12 +22,21 @@ MAX_SET_ASIDE = 1000
 MAX_CHARACTERS = 2000
 
 
-def usable(triplets: Iterable[Triplet]) -> Iterator[Triplet]:
-    """Their sentences that have text of a sentence's size on all three sides, in plain spacing."""
+def mostly_tokenised(triplets: Sequence[Triplet]) -> bool:
+    return 2 * sum(is_tokenised(triplet.src, triplet.mt) for triplet in triplets) > len(triplets)
+
+
+def usable(triplets: Iterable[Triplet], tokenised: bool) -> Iterator[Triplet]:
+    """Their sentences that have text of a sentence's size on all three sides, as editing will show them.
+
+    That is masked, in plain spacing, and either all tokenised or all as people type.
+    """
     skipped = 0
     for triplet in triplets:
-        for sentence in sentences(triplet.src, triplet.mt, triplet.pe):
-            sides = list(map(plain, sentence))
+        mask = Mask.of(triplet.src)
+        was_tokenised = is_tokenised(triplet.src, triplet.mt)
+        for sentence in sentences(mask.text, mask.apply(triplet.mt), mask.apply(triplet.pe)):
+            sides = [convert(plain(side), was_tokenised, tokenised) for side in sentence]
             if all(0 < len(side) <= MAX_CHARACTERS for side in sides):
                 yield Triplet(*sides)
             else:
@@ -42,15 +54,18 @@ def digest(triplet: Triplet) -> int:
 
 
 def divide(
-    triplets: Iterable[Triplet], valid: Iterable[Triplet] | None, learnt: Container[int] = ()
+    triplets: Iterable[Triplet],
+    valid: Iterable[Triplet] | None,
+    learnt: Container[int] = (),
+    tokenised: bool = False,
 ) -> tuple[list[Triplet], list[Triplet]]:
     """Training and validation triplets that share no segment, or the model would seem better than it is.
 
     Nor does validation get those whose digest is in `learnt`: the model to start from knows them by heart.
     """
-    everything = list(usable(triplets))
+    everything = list(usable(triplets, tokenised))
     if valid is not None:
-        held = _choose_from_given(valid, learnt)
+        held = _choose_from_given(usable(valid, tokenised), learnt)
         train = _without(everything, held)
         if len(held) >= MIN_VALID and len(train) >= max(MIN_TRAIN, len(everything) // 2):
             return train, held
@@ -61,7 +76,7 @@ def divide(
 
 
 def _choose_from_given(valid: Iterable[Triplet], learnt: Container[int]) -> list[Triplet]:
-    different = list(dict.fromkeys(usable(valid)))
+    different = list(dict.fromkeys(valid))
     if len(different) < MIN_VALID:
         raise InputError(
             f"validation needs at least {MIN_VALID} different triplets, and there are {len(different)}"

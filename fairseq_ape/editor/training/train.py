@@ -16,8 +16,10 @@ from fairseq_ape.chunks import chunks
 from fairseq_ape.data.prepare import learn_vocabulary, write_data
 from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
-from fairseq_ape.editor.model_folder import Member, Model
+from fairseq_ape.editor.model_folder import Member, Model, model_files
 from fairseq_ape.editor.pretrained.scorer import Scorer
+from fairseq_ape.editor.text_form import TextForm
+from fairseq_ape.editor.training.data import TrainingData
 from fairseq_ape.editor.training.fairseq_arguments import BEST, mend_checkpoints, plan_network, write_start
 from fairseq_ape.editor.training.fine_tuning_data import (
     START,
@@ -27,7 +29,7 @@ from fairseq_ape.editor.training.fine_tuning_data import (
     write_examples,
 )
 from fairseq_ape.editor.training.processes import run_trainers
-from fairseq_ape.editor.training.split import MIN_VALID, digest, divide, usable
+from fairseq_ape.editor.training.split import MIN_VALID, usable
 from fairseq_ape.editor.training.tuning import tune
 from fairseq_ape.editor.training.workspace import workspace
 from fairseq_ape.errors import InputError
@@ -61,6 +63,7 @@ class Options:
     pretrained: str | None = None
     seed: int = 1
     started: float = field(default_factory=time.monotonic)
+    langs: tuple[str, str] | None = None
 
     @property
     def deadline(self) -> float:
@@ -73,44 +76,35 @@ def train(
     out: str | Path,
     options: Options | None = None,
 ) -> Model:
-    """Train, tune and replace `out`. After an interruption, the same call resumes from a checkpoint."""
+    """Train, tune and replace `out`. After an interruption, the same call resumes from a checkpoint.
+
+    A model that edits does not give way to one that shows no gain.
+    """
     options = options or Options()
     # The trainers import what we just have, but never as slowly as from a cold disk.
     start_up = min(10, 3 + 1.5 * (time.monotonic() - options.started))
     start = Model.load(options.start) if options.start else None
-    learnt = set(start.learnt.tolist() if start else ())
-    real, held = divide(triplets, valid, learnt)
-    with workspace(out, _fingerprint(real, held, start, options)) as work:
+    data = TrainingData.of(list(triplets), None if valid is None else list(valid), options.langs, start)
+    replaces_model = bool(model_files(Path(out)))
+    with workspace(out, _fingerprint(data, start, options)) as work:
         if work.exists():
             log.info("Resuming from %s", work)
         else:
-            log.info("Preparing %d triplets, and %d for validation", len(real), len(held))
+            log.info("Preparing %d triplets, and %d for validation", len(data.train), len(data.valid))
             with open_folder(work) as folder:
-                _prepare(folder, real, held, start, options)
-        model = _train(real, held, work, start, options, start_up)
-        learnt.update(map(digest, real))
-        model = dataclasses.replace(model, learnt=np.array(sorted(learnt), np.uint64))
-        model.save(out)
-    _report(model, out)
+                _prepare(folder, data, start, options)
+        model = _train(data, work, start, options, start_up)
+        if model_files(Path(out)) and not replaces_model:
+            raise InputError(
+                f"another model was put in {out} meanwhile. Move it, and the same command finishes this one"
+            )
+        _save(model, out)
     return model
 
 
-def _train(
-    real: list[Triplet],
-    held: list[Triplet],
-    work: Path,
-    start: Model | None,
-    options: Options,
-    start_up: float,
-) -> Model:
+def _train(data: TrainingData, work: Path, start: Model | None, options: Options, start_up: float) -> Model:
     vocabulary = Vocabulary.load(work / "forward")
-    examples = [
-        (segment, triplet.pe)
-        for triplet in held
-        if (segment := EncodedSegment.of(vocabulary, triplet.src, triplet.mt))
-    ]
-    if len(examples) < MIN_VALID:
-        raise InputError("the validation segments are too long to edit. Split them into sentences")
+    examples = _encode(data.valid, TextForm(data.tokenised, vocabulary))
 
     # Tuning takes its time from the budget first. It makes do with fewer segments on a slow machine.
     scoring = sorted(work.glob("scorer*"))
@@ -128,11 +122,8 @@ def _train(
         )
     log.info("Training. If it is interrupted, the same command resumes it")
     with run_trainers(plans):
-        some = real[:: 1 + len(real) // NGRAM_TRIPLETS]
-        post_edits = [triplet.pe for triplet in some]
-        language_model = LanguageModel.estimate(post_edits)
-        operation_model = OperationModel.estimate([triplet.mt for triplet in some], post_edits)
-        _warm_up(Model(vocabulary, [], language_model, operation_model, 2), examples[:MIN_VALID])
+        model = _without_networks(data, vocabulary)
+        _warm_up(model, examples[:MIN_VALID])
     if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
         log.info("Fine-tuning the pretrained model")
         plans = {folder: plan_scorer(folder, SCORERS_SHARE * seconds, options.seed) for folder in waiting}
@@ -145,7 +136,7 @@ def _train(
         Member(each.architecture, each.network, DIRECTIONS[name]) for name, each in checkpoints.items()
     ]
     scorers = [Scorer.load(folder / TUNED) for folder in scoring]
-    model = Model(vocabulary, members, language_model, operation_model, BEAM, scorers).to(best_device())
+    model = dataclasses.replace(model, members=members, scorers=scorers).to(best_device())
     lists: list[list[Hypothesis]] = []
     for chunk in chunks(examples, TUNING_CHUNK):
         lists += propose(model, [segment for segment, _ in chunk])
@@ -154,32 +145,60 @@ def _train(
     return _tune(model, examples[: len(lists)], lists)
 
 
-def _prepare(
-    folder: Path, real: list[Triplet], held: list[Triplet], start: Model | None, options: Options
-) -> None:
-    """A data folder for each network and scorer, which will also hold its checkpoints."""
-    scorers = new_scorers(options.pretrained, real) if options.pretrained else start.scorers if start else ()
-    for number, scorer in enumerate(scorers):
-        write_examples(folder / f"scorer{number}", scorer, real)
+def _encode(valid: Sequence[Triplet], form: TextForm) -> list[Example]:
+    examples = []
+    for triplet in valid:
+        source, mt, post_edit = form.read(triplet.src, triplet.mt, triplet.pe)
+        if segment := EncodedSegment.of(form.vocabulary, source, mt):
+            examples.append((segment, post_edit))
+    if len(examples) < MIN_VALID:
+        raise InputError("the validation segments are too long to edit. Split them into sentences")
+    return examples
 
-    sources: dict[str, Callable[[], Iterable[Triplet]]] = {"train": lambda: real}
+
+def _without_networks(data: TrainingData, vocabulary: Vocabulary) -> Model:
+    """All of the model that can be had while the trainers run."""
+    sample = data.train[:: 1 + len(data.train) // NGRAM_TRIPLETS]
+    post_edits = [triplet.pe for triplet in sample]
+    return Model(
+        vocabulary,
+        members=[],
+        language_model=LanguageModel.estimate(post_edits),
+        operation_model=OperationModel.estimate([triplet.mt for triplet in sample], post_edits),
+        beam=BEAM,
+        learnt=np.array(sorted(data.learnt), np.uint64),
+        langs=data.langs,
+        tokenised=data.tokenised,
+    )
+
+
+def _prepare(folder: Path, data: TrainingData, start: Model | None, options: Options) -> None:
+    """Write a data folder for each network and scorer, which will also hold its checkpoints."""
+    scorers = start.scorers if start else ()
+    if options.pretrained:
+        scorers = new_scorers(options.pretrained, data.train, data.langs)
+    for number, scorer in enumerate(scorers):
+        write_examples(folder / f"scorer{number}", scorer, data.train)
+
+    sources: dict[str, Callable[[], Iterable[Triplet]]] = {"train": lambda: data.train}
     if artificial := options.artificial:
-        sources["artificial"] = lambda: usable(artificial())
+        sources["artificial"] = lambda: usable(artificial(), data.tokenised)
 
     def rows() -> dict[str, Iterable[Sequence[str]]]:
         return {name: map(attrgetter(*SIDES), read()) for name, read in sources.items()}
 
     vocabulary = start.vocabulary if start else learn_vocabulary(rows().values())
     folders = {folder / name: right_to_left for name, right_to_left in DIRECTIONS.items()}
-    write_data(folders, vocabulary, rows() | {"valid": map(attrgetter(*SIDES), held)})
-    for data, member in zip(folders, start.members if start else (), strict=False):
-        write_start(data, member, vocabulary)
+    write_data(folders, vocabulary, rows() | {"valid": map(attrgetter(*SIDES), data.valid)})
+    for network_folder, member in zip(folders, start.members if start else (), strict=False):
+        write_start(network_folder, member, vocabulary)
 
 
 def _warm_up(model: Model, examples: Sequence[Example]) -> None:
     """Tune an untrained network, so that numba compiles its loops now and not against the deadline."""
     network = build_network("ape_edit", {"embed_dim": 8, "hidden_dim": 8}, model.vocabulary).eval()
-    model = dataclasses.replace(model, members=[Member("ape_edit", network, way) for way in (False, True)])
+    members = [Member("ape_edit", network, right_to_left) for right_to_left in DIRECTIONS.values()]
+    model = dataclasses.replace(model, members=members, beam=2)
     _tune(model, examples, propose(model, [segment for segment, _ in examples]))
 
 
@@ -188,25 +207,36 @@ def _tune(model: Model, examples: Sequence[Example], lists: Sequence[Sequence[Hy
     return tune(model, tabulate(model, segments, lists), post_edits)
 
 
-def _fingerprint(real: list[Triplet], held: list[Triplet], start: Model | None, options: Options) -> str:
+def _fingerprint(data: TrainingData, start: Model | None, options: Options) -> str:
     """Only a run on the same data and with the same options is resumed. Its minutes may change."""
-    settings = options.minutes is None, options.oversample, options.seed, options.pretrained
+    settings = options.minutes is None, options.oversample, options.seed, options.pretrained, data.langs
     checksum = hashlib.sha256(repr((settings, start and start.validation)).encode())
-    for triplets in (real, held, options.artificial() if options.artificial else ()):
+    for triplets in (data.train, data.valid, options.artificial() if options.artificial else ()):
         for triplet in triplets:
             checksum.update(repr(triplet).encode())
         checksum.update(b"\n")
     return checksum.hexdigest()[:12]
 
 
-def _report(model: Model, out: str | Path) -> None:
-    figures = model.validation
+def _save(model: Model, out: str | Path) -> None:
+    """Say how good the model is, and write it unless it would displace a better one."""
     log.info(
         "Cross-validated on %(segments)d segments: TER %(ter).2f against the raw MT's %(mt_ter).2f, "
         "BLEU %(bleu).2f against %(mt_bleu).2f, %(better)d better and %(worse)d worse",
-        figures,
+        model.validation,
     )
     if model.weights:
+        model.save(out)
         log.info("Wrote %s", out)
+    elif _is_working_model(out):
+        log.warning("That is no sure gain, so the working model in %s stays as it was", out)
     else:
+        model.save(out)
         log.warning("That is no sure gain, so %s changes nothing: it passes the MT through", out)
+
+
+def _is_working_model(path: str | Path) -> bool:
+    try:
+        return bool(Model.load(path).weights)
+    except InputError:
+        return False

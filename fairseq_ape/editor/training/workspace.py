@@ -17,6 +17,7 @@ def workspace(model: str | Path, run: str) -> Iterator[Path]:
     target = Path(model).resolve()
     root = target.with_name(f".{target.name}.training")
     root.mkdir(parents=True, exist_ok=True)
+    root.chmod(0o700)  # It will hold the training text.
     try:
         with FileLock(root / "lock", timeout=0):
             try:
