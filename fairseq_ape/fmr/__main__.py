@@ -3,7 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
-from fairseq_ape.cli import repair_file as command
+from fairseq_ape.cli import repair as command
+from fairseq_ape.cli.options import add_engine, percentage
 from fairseq_ape.command import add_encoding, execute, language_pair
 
 
@@ -18,18 +19,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     repair = commands.add_parser(
         "repair", help="repair matches; --engine nbest:FILE reads their translations"
     )
-    command.add_repair_arguments(repair)
-    repair.set_defaults(run=command.repair_file)
+    command.add_arguments(repair)
+    repair.set_defaults(run=command.run)
 
     evaluate = commands.add_parser("evaluate", help="print the paper's tables for a memory and a test set")
     evaluate.add_argument(
         "--memory", nargs=2, required=True, metavar=("SRC", "TGT"), help="aligned text files"
     )
     evaluate.add_argument("--test", nargs=2, required=True, metavar=("SRC", "REF"), help="aligned text files")
-    command.add_engine(evaluate, "may be repeated, to compare engines", action="append")
+    add_engine(evaluate, "may be repeated, to compare engines", action="append")
     evaluate.add_argument("--langs", type=language_pair, help="such as en:es, for a LibreTranslate URL")
     evaluate.add_argument(
-        "--thresholds", nargs="+", type=command.percentage, default=[60, 70, 80], help="default: 60 70 80"
+        "--thresholds", nargs="+", type=percentage, default=[60, 70, 80], help="default: 60 70 80"
     )
     evaluate.add_argument(
         "--tokenized", action="store_true", help="count words at spaces (default: punctuation counts too)"
@@ -52,7 +53,10 @@ def _evaluate(args: argparse.Namespace) -> None:
         [(source, target) for source, target in read_parallel(*paths, encoding=args.encoding)]
         for paths in (args.memory, args.test)
     )
-    engines = [open_engine(spec, args.langs, timeout=args.engine_timeout) for spec in args.engine or ()]
+    engines = [
+        open_engine(spec, args.langs, timeout=args.engine_timeout, share_memory=args.share_memory)
+        for spec in args.engine or ()
+    ]
     experiment = Experiment(memory, test, args.thresholds, args.tokenized, args.max_words)
     results = experiment.run(engines, learned=not args.paper_only)
     print(as_json(results) if args.json else as_markdown(results))

@@ -1,12 +1,14 @@
 """Repair from start to end: match, ask the engine, choose, and write out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.repair import blackbox
+from fairseq_ape.repair.audit import Auditor
 from fairseq_ape.repair.candidates import Draft, by_rule, keep_undamaged
+from fairseq_ape.repair.evidence import Evidence
 from fairseq_ape.repair.query import Entries, Query, consult
 from fairseq_ape.repair.render import render
 from fairseq_ape.repair.result import Repair
@@ -25,6 +27,14 @@ class Repairer:
     selector: Selector | None = None
     engine: Engine | None = None
     paper: bool = False
+    langs: tuple[str, str] | None = None
+    _evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def evidence(self) -> Evidence:
+        if not self._evidence or self._evidence[0].statistics is not self.statistics:
+            self._evidence[:] = [Evidence(self.statistics, self.langs)]
+        return self._evidence[0]
 
     @property
     def anchored(self) -> bool:
@@ -42,10 +52,16 @@ class Repairer:
             return replace(repair, candidates=tuple(self._render(query, draft).text for draft in drafts))
         if self.selector and query.match.gaps:
             seen = replace(query, translations={}) if self.anchored else query
-            draft, confidence = self.selector.choose(Case(self.statistics, seen))
+            case = Case(self.statistics, seen)
+            auditor = Auditor(self.evidence, query, case.phrases)
+            draft, confidence = self.selector.choose(case, auditor)
             if self.anchored and query.translations:
                 helped = blackbox.for_unknown_words(query, draft, self.statistics.is_unknown)
                 draft = keep_undamaged(query, [draft, helped])[-1]
+            gaps = query.neighbours[draft.rank].gaps
+            draft = replace(
+                draft, open_gaps=[gaps[n] for n in sorted({f.gap for f in auditor.faults(draft)})]
+            )
             return render(self.statistics, self.entries, query, draft, confidence)
         ruled = by_rule(query)
         return self._render(

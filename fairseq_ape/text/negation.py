@@ -1,5 +1,6 @@
 """Words of negation, from a short list for each language. A memory's alignment knows more of them."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import regex
@@ -34,6 +35,13 @@ _ANY_LANGUAGE = (
     r"|ning[uú]n\w{0,2}|pas|jamais|aucune?s?|sans|nessun\w?|senza|não|nenhum\w{0,2}|niet|geen|nooit|zonder"
     r"|ikke|inte|aldrig|fără|není|nelze|не|нет|нельзя|никогда|немає|без"
 )
+# After another negation these only echo it: "no hay ningún error" negates once.
+_ECHO = regex.compile(
+    r"nor|never|none|nothing|nobody|nowhere|nichts|nie\w+|nirgend\w+|nooit|niets|noch|ni|né|nem|ani|nunca|jamás"
+    r"|jamais|nada|nadie|ning\w+|nenhum\w*|tampoco?|cap|mai|rien|aucun\w*|niente|nulla|nessun\w*|nic\w*|nik\w+"
+    r"|nigdy|nim\w+|[żž][aá]d\w+|н[иі]\w*|жод\w+",
+    regex.IGNORECASE,
+)
 
 
 def negations(text: str, lang: str | None) -> list[Span]:
@@ -42,7 +50,16 @@ def negations(text: str, lang: str | None) -> list[Span]:
     return [found.span() for found in pattern.finditer(text)] if pattern else []
 
 
+def count_negations(words: Sequence[str]) -> int:
+    """How often a text negates, given its words of negation in order."""
+    return sum(not (position and _ECHO.fullmatch(word)) for position, word in enumerate(words))
+
+
+def has_negation_list(lang: str) -> bool:
+    return _negation_pattern(lang) is not None
+
+
 @cache
 def _negation_pattern(lang: str | None) -> regex.Pattern | None:
     words = _ANY_LANGUAGE if lang is None else _NEGATIONS.get(shortest_code(subtags(lang)[0]))
-    return regex.compile(rf"(?<![\w/\\-])(?:{words})(?![\w/\\])", regex.IGNORECASE) if words else None
+    return regex.compile(rf"(?<![\w/\\-])(?:{words})(?![\w/\\-])", regex.IGNORECASE) if words else None

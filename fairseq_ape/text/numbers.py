@@ -2,18 +2,21 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
 from fairseq_ape.text.findings import Span
+from fairseq_ape.text.languages import shortest_code, subtags
 
-_SIGN = r"(?<![^\s(\[=:<>≤≥«“„\"'])(?<!\d\s)[-−–]"  # Not the dash of a range or of a compound.
-_GROUPED = r"\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d))+"
-_NUMBER = regex.compile(rf"(?P<sign>{_SIGN})?(?:{_GROUPED}|\d+)(?:[.,٫٬]\d+)*")
+SIGN = r"(?<![^\s(\[=:<>≤≥«“„\"'])(?<!\d\s)[-−–]"  # Not the dash of a range or of a compound.
+SPACED_NUMBER = r"\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d)){1,6}"  # 10 000
+_NUMBER = regex.compile(rf"(?P<sign>{SIGN})?(?:{SPACED_NUMBER}|\d+)(?:[.,٫٬]\d+)*")
 _DIGITS = regex.compile(r"\d+")
 _SEPARATOR = regex.compile(r"(?<=\d)\D(?=\d)")
 _DECIMAL_MARKS = ".,٫"
+_OTHER_MARK = {".": ",", ",": "."}
+_SPELT_OUT = (*range(21), *range(30, 101, 10), 1000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,19 +62,85 @@ def in_digits_of(example: str, text: str) -> str:
     return "".join(chr(zero + unicodedata.decimal(char)) if char.isdecimal() else char for char in text)
 
 
+def is_number(word: str) -> bool:
+    return bool(_NUMBER.fullmatch(word))
+
+
+def in_format_of(number: str, old_source: str, old_target: str) -> str:
+    """Write a number as a translator wrote another: if 1,500.50 became 1.500,50, 2,750 becomes 2.750."""
+    before, after = _SEPARATOR.findall(old_source), _SEPARATOR.findall(old_target)
+    if len(before) == len(after):
+        marks = dict(zip(before, after, strict=True))
+    else:  # The groups were run together, or made.
+        marks = {before[0]: ""} if len(before) > len(after) else {}
+    for mark, other in _OTHER_MARK.items():
+        if marks.get(mark, mark) not in (mark, ""):  # The decimal mark and the group mark trade places.
+            marks.setdefault(other, mark)
+    return in_digits_of(old_target, _with_marks(number, marks))
+
+
+def localize(number: str, langs: tuple[str, str]) -> str:
+    """A number such as 2,750 with the target language's marks, since its readers would misread it."""
+    source, target = map(_local_marks, langs)
+    if not (source and target and is_number(number) and regex.search(r"\d[.,]\d{3}(?!\d)", number)):
+        return number
+    return _with_marks(number, dict(zip(source, target, strict=True)))
+
+
+@cache
+def number_words(lang: str) -> dict[str, str]:
+    """The values of a language's words for small and round numbers, in all their forms, from CLDR."""
+    from unicode_rbnf import RbnfEngine
+
+    language = shortest_code(subtags(lang)[0])
+    if language not in RbnfEngine.get_supported_languages():
+        return {}
+    engine = RbnfEngine.for_language(language)
+    rules = [name for name in engine.rulesets if name.startswith(("spellout-cardinal", "spellout-ordinal"))]
+    return {
+        word.lower().replace("\u00ad", ""): str(value)
+        for value in _SPELT_OUT
+        for word in engine.format_number(value, ruleset_names=rules).text_by_ruleset.values()
+    }
+
+
+@cache
+def _local_marks(lang: str) -> tuple[str, str] | None:
+    """A language's decimal mark and group mark."""
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    try:
+        locale = Locale.parse("_".join(subtags(lang)))
+    except (UnknownLocaleError, ValueError):
+        return None
+    return get_decimal_symbol(locale), get_group_symbol(locale)
+
+
+def _with_marks(number: str, marks: dict[str, str]) -> str:
+    """Replace the marks between the digits of an amount. Those of a version or a date stay."""
+    if not _amounts(_DIGITS.findall(ascii_digits(number)), _SEPARATOR.findall(number)):
+        return number
+    return _SEPARATOR.sub(lambda found: marks.get(found[0], found[0]), number)
+
+
 @lru_cache(maxsize=4096)
 def _read(number: str) -> tuple[frozenset[str], tuple[str, ...]]:
     sign = "" if number[0].isdecimal() else "-"
     runs = _DIGITS.findall(ascii_digits(number))
-    marks = _SEPARATOR.findall(number)
-    values = set()
-    if _is_grouped(runs, marks):
-        values.add(_plain("".join(runs)))
-    if marks and marks[-1] in _DECIMAL_MARKS and marks[-1] not in marks[:-1]:
-        if _is_grouped(runs[:-1], marks[:-1]):
-            values.add(f"{_plain(''.join(runs[:-1]))}.{runs[-1]}".rstrip("0").rstrip("."))
-    values = values or {".".join(map(_plain, runs))}  # A version, a date or a list.
+    values = _amounts(runs, _SEPARATOR.findall(number)) or {
+        ".".join(map(_plain, runs))
+    }  # A version or a date.
     return frozenset(sign + value for value in values), tuple(map(_plain, runs))
+
+
+def _amounts(runs: list[str], marks: list[str]) -> set[str]:
+    """The readings of some runs of digits as a whole number, and as one with a fraction."""
+    values = {_plain("".join(runs))} if _is_grouped(runs, marks) else set()
+    has_fraction = marks and marks[-1] in _DECIMAL_MARKS and marks[-1] not in marks[:-1]
+    if has_fraction and _is_grouped(runs[:-1], marks[:-1]):
+        values.add(f"{_plain(''.join(runs[:-1]))}.{runs[-1]}".rstrip("0").rstrip("."))
+    return values
 
 
 def _is_grouped(runs: list[str], marks: list[str]) -> bool:

@@ -1,11 +1,12 @@
-"""Raw text as words. Each tag, placeholder and outer punctuation mark is a word of its own."""
+"""Raw text as words. Each tag, placeholder, span of code and outer punctuation mark is a word of its own."""
 
 from functools import lru_cache
 
 import regex
 
+from fairseq_ape.text.numbers import SIGN, SPACED_NUMBER, ascii_digits, in_digits_of, in_format_of, is_number
 from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
-from fairseq_ape.text.syntax import EMAIL, ENTITY, MARKUP, URL
+from fairseq_ape.text.syntax_rules import LITERAL, TAG
 
 MAX_WORDS = 1000
 # No word starts with a space.
@@ -16,19 +17,17 @@ _WORD = regex.compile(
     "|".join(
         (
             r"[A-Za-z]+(?= |$)",  # The common case first, for speed.
-            MARKUP.pattern,
-            URL,
-            EMAIL,
-            ENTITY,
-            r"(?:[a-z]\.){1,4}(?= \S)|(?<= )'s(?= |$)",  # e.g. a list's "a.", and a clitic already split off
-            rf"[~&]?{SPACED_WORD}(?:(?:[-./'’~&]|(?<=\d)[,:](?=\d)){SPACED_WORD})*",
+            LITERAL,
+            rf"(?:{SIGN})?{SPACED_NUMBER}(?:[.,]\d+)?\b",
+            rf"(?:{SIGN}(?=\d)|[~&])?{SPACED_WORD}(?:(?:[-./'’~&]|(?<=\d)[,:٫٬](?=\d)){SPACED_WORD})*",
             UNSPACED.pattern,
             r"\S",
         )
     )
 )
 _PIECE = regex.compile(r"\d+|[^\W\d_]+|.", regex.DOTALL)
-_LETTER = regex.compile(r"\p{L}")
+_MARKUP = regex.compile(LITERAL)
+_QUOTE_OR_TAG = regex.compile(rf"[\p{{Pi}}\p{{Pf}}\"'`„‚´]|%[<>]|{TAG}")
 _ACCESS_KEYS = str.maketrans("", "", "_~&")
 
 
@@ -44,7 +43,7 @@ def locate(text: str) -> list[tuple[int, int]]:
 @lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
     """The form that phrases and n-grams are counted in: no case, no access key, all numbers alike."""
-    if MARKUP.fullmatch(word):
+    if not word.isalpha() and _MARKUP.fullmatch(word):
         return MARKUP_CLASS
     if any(map(str.isdigit, word)):
         return NUMBER_CLASS
@@ -65,7 +64,7 @@ def ending(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def spelling(word: str) -> str:
     """The form that survives being carried over: no case, and of 2,5 or 2006/12/EC only the digits."""
-    return "".join(filter(str.isdigit, word)) if fold(word) == NUMBER_CLASS else word.lower()
+    return ascii_digits("".join(filter(str.isdigit, word))) if fold(word) == NUMBER_CLASS else word.lower()
 
 
 def is_literal(word: str) -> bool:
@@ -74,13 +73,18 @@ def is_literal(word: str) -> bool:
 
 
 def is_code(word: str) -> bool:
-    """Whether a word is a literal, or is spelt like no word of a language: HTTP, getName, read_only."""
-    return is_literal(word) or word[1:] != word[1:].lower() or "_" in word[2:-2]
+    """Whether a word is a literal, or is spelt like no word of a language: HTTP, getName, read_only, a.out."""
+    return is_literal(word) or word[1:] != word[1:].lower() or any(mark in word[1:-1] for mark in "_.")
 
 
 def has_access_key(word: str) -> bool:
     """Whether a word marks a menu's shortcut, as in _Open, O&pen and ~Open."""
     return is_prose(word) and len(word) - len(fold(word)) == 1
+
+
+@lru_cache(maxsize=10_000)
+def is_quote_or_tag(word: str) -> bool:
+    return bool(_QUOTE_OR_TAG.fullmatch(word))
 
 
 def is_prose(word: str) -> bool:
@@ -93,13 +97,11 @@ def carry_over(old_source: str, old_target: str, new_source: str) -> str | None:
         return new_source
     if old_source == new_source:
         return old_target
-    if (
-        new_source.isdigit()
-        and spelling(old_source) == spelling(old_target)
-        and not _LETTER.search(old_target)
+    if all(map(is_number, (old_source, old_target, new_source))) and spelling(old_source) == spelling(
+        old_target
     ):
-        return new_source
-    old, new, target = map(_PIECE.findall, (old_source, new_source, old_target))
+        return in_format_of(new_source, old_source, old_target)
+    old, new, target = map(_PIECE.findall, (old_source, new_source, ascii_digits(old_target)))
     if len(old) != len(new) or MARKUP_CLASS in (fold(old_source), fold(new_source)):
         return None
     unused = list(zip(old, new, strict=True))
@@ -107,7 +109,9 @@ def carry_over(old_source: str, old_target: str, new_source: str) -> str | None:
         if pair := next((pair for pair in unused if pair[0] == piece), None):
             unused.remove(pair)
             target[position] = pair[1]
-    return "".join(target) if all(before == after for before, after in unused) else None
+    if any(before != after for before, after in unused):
+        return None
+    return in_digits_of(old_target, "".join(target))
 
 
 def with_initial(word: str, upper: bool) -> str:

@@ -1,6 +1,6 @@
 """One-word touch-ups in and around a draft's patches: agreement, and the small words that join phrases."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,16 +26,21 @@ class TouchUps:
     edits: list[Edit]
     features: Table
 
-    def apply(self, savings: np.ndarray) -> Draft:
-        """The draft with the best touch-ups, no two of them side by side."""
+    def apply(self, savings: np.ndarray, is_harmless: Callable[[Draft], bool]) -> Draft:
+        """The draft with the best harmless touch-ups, no two of them side by side."""
         chosen: list[Edit] = []
         for number in np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > MIN_SAVING)]:
             start, end, _ = edit = self.edits[number]
-            if all(end < other[0] or other[1] < start for other in chosen):
+            is_apart = all(end < other[0] or other[1] < start for other in chosen)
+            if is_apart and is_harmless(self._with([*chosen, edit])):
                 chosen.append(edit)
+        return self._with(chosen)
+
+    def _with(self, edits: list[Edit]) -> Draft:
         words, origins = list(self.draft.words), list(self.draft.origins)
-        for start, end, new in sorted(chosen, reverse=True):
-            words[start:end], origins[start:end] = new, ["agreement"] * len(new)
+        for start, end, new in sorted(edits, reverse=True):
+            words[start:end] = new
+            origins[start:end] = ["agreement"] * len(new)
         return replace(self.draft, words=words, origins=origins)
 
 

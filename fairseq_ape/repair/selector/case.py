@@ -19,7 +19,7 @@ class Case:
         self.matches = query.neighbours[:REPAIRED]
         self.proposals: list[list[Proposal]] = []
         self.claims: list[Table] = []
-        phrases = statistics.phrases(query.words)
+        self.phrases = phrases = statistics.phrases(query.words)
         fills = Fills(query, phrases)
         for match in self.matches:
             function_words = statistics.is_function_word[statistics.corpus.vocabulary.ids(match.target)]

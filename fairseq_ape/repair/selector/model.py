@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairseq_ape.repair.candidates import Draft, rivals
+from fairseq_ape.repair.audit import Auditor, Fault
+from fairseq_ape.repair.candidates import Draft, keep_undamaged, rivals
+from fairseq_ape.repair.mending import mend
 from fairseq_ape.repair.selector import format_1
 from fairseq_ape.repair.selector.agreement import touch_ups
 from fairseq_ape.repair.selector.case import Case
@@ -26,14 +28,39 @@ class Selector:
     accuracy_model: Trees
     patch_models: list[Trees]
 
-    def choose(self, case: Case) -> tuple[Draft, float]:
+    def choose(self, case: Case, auditor: Auditor) -> tuple[Draft, float]:
         """The best draft, and the share of its words that is expected to need no edit."""
-        drafts = rivals(case.query, case.proposals, predict_savings(self.patch_models, patch_features(case)))
+        savings = predict_savings(self.patch_models, patch_features(case))
+        drafts = rivals(case.query, case.proposals, savings)
         features = draft_features(case, drafts)
-        best = pick(self.draft_model.predict(features))
+        scores = self.draft_model.predict(features)
+        best = pick(scores)
+        if auditor.faults(drafts[best]):
+            leaders = [drafts[n] for n in np.argsort(-scores, kind="stable")]
+            leaders = list({draft.rank: draft for draft in reversed(leaders)}.values())
+            mended = [
+                mend(auditor, draft, case.proposals[draft.rank], savings[draft.rank]) for draft in leaders
+            ]
+            drafts = keep_undamaged(
+                case.query,
+                drafts + [draft for draft in mended if all(draft.words != d.words for d in drafts)],
+            )
+            features = draft_features(case, drafts)
+            scores = self.draft_model.predict(features)
+            best = int(
+                np.argmax(
+                    [
+                        score - _penalty(auditor.faults(draft))
+                        for score, draft in zip(scores, drafts, strict=True)
+                    ]
+                )
+            )
         draft = drafts[best]
         if options := touch_ups(case, draft):
-            draft = options.apply(self.seam_model.predict(options.features))
+            faults = len(auditor.faults(draft))
+            draft = options.apply(
+                self.seam_model.predict(options.features), lambda each: len(auditor.faults(each)) <= faults
+            )
         return draft, float(self.accuracy_model.predict(features.take([best]))[0].clip(0, 0.99))
 
     def to_json(self) -> dict:
@@ -60,6 +87,20 @@ def predict_savings(models: Sequence[Trees], features: Sequence[Table]) -> list[
     table = Table.stacked(features)
     mean = np.mean([model.predict(table) for model in models], axis=0)
     return np.split(mean, np.cumsum([len(each) for each in features])[:-1])
+
+
+FAILURE_PENALTY = 1.0
+FAULT_PENALTY = 0.1
+
+
+def _penalty(faults: Sequence[Fault]) -> float:
+    if any(fault.kind == "lost" for fault in faults):
+        return np.inf
+    return (
+        FAILURE_PENALTY * bool(faults)
+        + FAULT_PENALTY * len(faults)
+        + 2 * any(fault.kind == "polarity" for fault in faults)
+    )
 
 
 def pick(scores: np.ndarray) -> int:
