@@ -7,6 +7,7 @@ import logging
 import math
 import os
 import re
+import signal
 import sys
 import threading
 import warnings
@@ -78,12 +79,21 @@ def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) 
     except MemoryError:
         print(f"{parser.prog}: error: out of memory. Split the input", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as interruption:
+        return 128 + (signal.SIGTERM if isinstance(interruption, _Terminated) else signal.SIGINT)
     return 0
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which cleans up as Ctrl-C does."""
+
+
+def _interrupt(*_: object) -> None:
+    raise _Terminated
+
+
 def _own_the_process() -> None:
+    signal.signal(signal.SIGTERM, _interrupt)
     # Collecting garbage among torch's and numba's objects, as they load and at the end, would take a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

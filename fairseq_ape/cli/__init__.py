@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from fairseq_ape.command import execute
 
 COMMANDS = {
+    "translate": "draft text, a job or a folder of jobs, with a memory, an engine and a model",
     "train": "learn from source, MT and post-edit triplets",
     "edit": "correct machine translation with a trained model",
     "score": "measure output against a reference",
-    "memory": "build or export a translation memory",
+    "memory": "build, search, prune or export a translation memory",
     "repair": "translate with a memory's near matches, mended",
-    "serve": "offer post-editing and repair over HTTP",
+    "serve": "offer translation, post-editing and repair over HTTP",
     "prepare": "binarise triplets for fairseq-train",
     "synthesize": "make artificial triplets",
     "user-dir": "print the value for fairseq's --user-dir",
@@ -22,7 +23,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
-        prog="fairseq-ape", description="Automatic post-editing and fuzzy-match repair."
+        prog="fairseq-ape", description="Drafts from a translation memory and machine translation."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():

@@ -1,7 +1,13 @@
+"""`fairseq-ape edit`: `translate` with a model, on MT that the user has."""
+
 import argparse
+import logging
 
 from fairseq_ape.command import add_encoding
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.output import refuse_overwrite
+
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,11 +30,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if (args.src, args.mt).count(None) != (2 if args.job else 0):
         raise InputError("give either both --src and --mt, or one XLIFF or PO job")
-    from fairseq_ape.cli.edit_file import edit_job, edit_lines
-    from fairseq_ape.report.terminal import show_diff
+    from fairseq_ape.cli.drafting import Drafting
+    from fairseq_ape.pipeline.documents import JobFile, Lines
+    from fairseq_ape.pipeline.translator import Translator
 
-    watch = show_diff if args.diff else None
-    if args.job:
-        edit_job(args.model, args.job, args.output, all_targets=args.all_targets, watch=watch)
-    else:
-        edit_lines(args.model, args.src, args.mt, args.output, encoding=args.encoding, watch=watch)
+    refuse_overwrite(args.output, args.model, args.job, args.src, args.mt)
+    job = JobFile(args.job, lambda segment: bool(segment.target), args.all_targets) if args.job else None
+    translator = Translator(model=args.model)
+    with Drafting(diff=args.diff) as drafting:
+        drafting.draft(job or Lines(args.src, args.mt, args.encoding), translator, args.output)
+    drafting.summarise()
+    if job and job.withheld:
+        log.info(
+            "Left alone %d targets that are not marked as MT. --all-targets edits them too", job.withheld
+        )
+    if translator.editor and not translator.editor.model.weights:
+        log.info("This model changes nothing: it showed no gain on its validation data")

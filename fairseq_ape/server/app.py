@@ -3,10 +3,12 @@
 import ipaddress
 import logging
 import socket
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+import anyio.to_thread
 import jinja2
 import uvicorn
 from fastapi import FastAPI, Request
@@ -18,6 +20,7 @@ from starlette.exceptions import HTTPException
 from fairseq_ape.engines import EngineError
 from fairseq_ape.errors import InputError
 from fairseq_ape.server import api, libretranslate
+from fairseq_ape.server.connections import ImpatientProtocol
 from fairseq_ape.server.guard import Guard
 from fairseq_ape.server.service import NotLoaded, Service
 from fairseq_ape.text.languages import language_name
@@ -25,6 +28,7 @@ from fairseq_ape.text.languages import language_name
 log = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 256
+SHUTDOWN_SECONDS = 2  # For the requests that are under way.
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HERE = Path(__file__).parent
 
@@ -32,8 +36,18 @@ _HERE = Path(__file__).parent
 def create_app(
     service: Service, api_key: str | None = None, hosts: Collection[str] = LOOPBACK_NAMES
 ) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # With a thread for each connection, requests that wait for the engine hold up no others.
+        anyio.to_thread.current_default_thread_limiter().total_tokens = MAX_CONNECTIONS
+        yield
+        if service.translator.engine:
+            service.translator.engine.close()
+
     # FastAPI's own documentation pages load scripts from a CDN.
-    app = FastAPI(title="fairseq-ape", version=version("fairseq_ape"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="fairseq-ape", version=version("fairseq_ape"), docs_url=None, redoc_url=None, lifespan=lifespan
+    )
     app.state.api_key = api_key
     app.add_middleware(Guard, hosts=None if api_key else hosts)
     app.include_router(api.routes(service))
@@ -42,9 +56,9 @@ def create_app(
         app.add_exception_handler(kind, _explain)
 
     page = jinja2.Template((_HERE / "page.html").read_text(encoding="utf-8"), autoescape=True).render(
-        service=service,
+        translator=service.translator,
         needs_key=bool(api_key),
-        names=[*map(language_name, service.langs or ())],
+        names=[*map(language_name, service.translator.langs or ())],
     )
     app.add_api_route("/", lambda: HTMLResponse(page), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
@@ -78,7 +92,9 @@ def serve(service: Service, listener: socket.socket, api_key: str | None) -> Non
         create_app(service, api_key, (*LOOPBACK_NAMES, host)),
         access_log=False,
         log_level="warning",
+        http=ImpatientProtocol,
         ws="none",
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         limit_concurrency=MAX_CONNECTIONS,
     )
     log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)

@@ -1,6 +1,8 @@
 """Who may ask, and how much."""
 
+import asyncio
 import hmac
+import time
 from collections.abc import Collection, Sequence
 
 from fastapi import HTTPException, Request
@@ -11,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY_BYTES = 1_000_000
 MAX_SEGMENTS = 1000
 MAX_SEGMENT_CHARACTERS = 10_000
+REQUEST_SECONDS = 10  # To send a request's headers, and again for its body.
 
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src data:; frame-ancestors 'none'"),
@@ -20,7 +23,7 @@ _HEADERS = [
 
 
 class Guard:
-    """Middleware that limits a request's size and, on a server with no key, keeps other web sites out.
+    """Middleware that limits a request's size and time. With no key, it also keeps other web sites out.
 
     `hosts` are the names under which a server with no key answers. Browsers stop a foreign page from reading
     our answers, as we send no CORS headers, but not if it points its own name at loopback (DNS rebinding).
@@ -32,11 +35,17 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        headers, received = Headers(scope=scope), 0
+        headers = Headers(scope=scope)
+        received = 0
+        deadline = time.monotonic() + REQUEST_SECONDS
 
         async def receive_within_limit() -> Message:
             nonlocal received
-            message = await receive()
+            try:
+                message = await asyncio.wait_for(receive(), deadline - time.monotonic())
+            except asyncio.TimeoutError:
+                cause = f"a request must be sent within {REQUEST_SECONDS} seconds"
+                raise HTTPException(408, cause, {"Connection": "close"}) from None
             received += len(message.get("body", b""))
             if max(received, int(headers.get("content-length", 0))) > MAX_BODY_BYTES:
                 raise HTTPException(413, f"a request can have at most {MAX_BODY_BYTES:,} bytes")

@@ -15,14 +15,15 @@ from fairseq_ape.text.languages import language_name, same_language
 
 _FORMS = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_DOCUMENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _Text = Annotated[str, Field(max_length=MAX_BODY_BYTES)]
 
 
 class TranslateRequest(BaseModel):
-    q: _Text | list[_Text] = Field(description="Each line is a segment")
+    q: _Text | list[_Text] = Field(description="Each line of plain text is a segment")
     source: _Text = Field(description="A language code, or auto")
     target: _Text
-    format: Literal["text", "html", "", None] = Field("text", description="Tags are kept in either")
+    format: Literal["text", "html", "", None] = Field("text", description="In HTML, a line break is a space")
     api_key: str | None = None
 
 
@@ -34,13 +35,14 @@ class Language(BaseModel):
 
 def routes(service: Service) -> APIRouter:
     router = APIRouter(tags=["LibreTranslate"])
+    langs = service.translator.langs
     body = {"content": {form: {"schema": TranslateRequest.model_json_schema()} for form in _FORMS}}
 
     @router.get("/languages")
     async def languages() -> list[Language]:
-        if not service.langs:
+        if not langs:
             return []
-        source, target = service.langs
+        source, target = langs
         return [
             Language(code=source, name=language_name(source), targets=[target]),
             Language(code=target, name=language_name(target), targets=[]),
@@ -48,7 +50,7 @@ def routes(service: Service) -> APIRouter:
 
     @router.post("/translate", openapi_extra={"requestBody": body})
     async def translate(request: Request) -> dict[str, Any]:
-        """A repaired match where there is one, else the engine's output post-edited.
+        """The best draft that passes the checks of meaning and syntax, or else the source.
 
         Parameters come as JSON, as a form or in the query string. The answer is in `translatedText`.
         """
@@ -58,14 +60,16 @@ def routes(service: Service) -> APIRouter:
             query = TranslateRequest.model_validate(parameters)
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
-        _check_languages(query, service.langs)
+        _check_languages(query, langs)
         texts = query.q if isinstance(query.q, list) else [query.q]
-        lines = [line for text in texts for line in _LINE.findall(text)]
-        check_size(lines)
-        translations = iter(await run_in_threadpool(service.translate, lines))
-        answers = {"translatedText": [_LINE.sub(lambda _: next(translations).text, text) for text in texts]}
-        if query.source == "auto" and service.langs:  # There is one source language, so nothing to detect.
-            detected: Any = {"confidence": 100.0, "language": service.langs[0]}
+        pattern = _DOCUMENT if query.format == "html" else _LINE
+        segments = [segment for text in texts for segment in pattern.findall(text)]
+        check_size(segments)
+        drafts = await run_in_threadpool(service.translate, segments)
+        translations = (draft.safe_text or draft.source for draft in drafts)
+        answers = {"translatedText": [pattern.sub(lambda _: next(translations), text) for text in texts]}
+        if query.source == "auto" and langs:  # There is one source language, so nothing to detect.
+            detected: Any = {"confidence": 100.0, "language": langs[0]}
             answers["detectedLanguage"] = [detected] * len(texts)
         return answers if isinstance(query.q, list) else {key: value[0] for key, value in answers.items()}
 

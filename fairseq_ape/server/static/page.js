@@ -21,11 +21,16 @@ function changes(diff) {
 
 function card(source, segment, [label, tone], rows = []) {
   const changed = segment.diff.some((part) => typeof part !== "string");
-  const facts = [["Source", source], ...rows, ...(changed ? [["Changes", ...changes(segment.diff)]] : [])];
+  const facts = [
+    ["Source", source],
+    ...rows,
+    ...(changed ? [["Changes", ...changes(segment.diff)]] : []),
+    ...segment.warnings.map((warning) => ["Warning", warning.message]),
+  ];
   return element(
     "li",
     "",
-    element("span", `badge ${tone}`, label),
+    element("span", `badge ${segment.warnings.length ? "warn" : tone}`, label),
     element("p", "text", segment.text),
     element("dl", "", ...facts.flatMap(([name, ...value]) => [element("dt", "", name), element("dd", "", ...value)])),
   );
@@ -55,14 +60,10 @@ async function translate(sources) {
   return (await post("pretranslate", { sources })).map((each, i) => {
     if (each.origin === "none") return card(sources[i], each, ["No match: not translated", "warn"]);
     if (each.origin === "engine") return card(sources[i], each, ["Machine translation", ""]);
-    const { match, unrepaired } = each.repair;
-    const rows = match.source === sources[i] ? [] : [["In memory", match.source]];
-    if (unrepaired.length) rows.push(["Not repaired", ...unrepaired.flatMap(mismatch)]);
-    return card(sources[i], each, [`${Math.floor(match.score)}% match`, unrepaired.length ? "warn" : "good"], rows);
+    const rows = each.match.source === sources[i] ? [] : [["In memory", each.match.source]];
+    return card(sources[i], each, [`${Math.floor(each.match.score)}% match`, "good"], rows);
   });
 }
-
-const mismatch = (each) => changes([[each.old, each.new], "  "]);
 
 function showTask() {
   const editing = form.task.value === "edit";
