@@ -1,20 +1,51 @@
-"""Pretrained models know text as people write it. Tokenised text is changed to that for them, and back."""
+"""Tokenised text, which has spaces around its punctuation, and text as people type it. Only spaces differ."""
 
-import re
+import regex
 
-_QUOTED = re.compile(r'" ([^"]*) "')
-_LOOSE = re.compile(r" (?=[.,:;!?)\]%/]|'s\b|n't\b)|(?<=[(\[/]) ")
-_ATTACHED = re.compile(
-    r"""["()\[\]%/] | [,:;!?](?!\w) | (?<=\w)(?:'s|n't)\b
+from fairseq_ape.text.scanner import scan
+
+QUOTES = '"„“”«»'
+
+_LEANS_LEFT = regex.compile(r"[.,:;!?)\]%/]+|'s|n't")
+_LEANS_RIGHT = regex.compile(r"[(\[/¿¡]")
+_ATTACHED = regex.compile(
+    rf"""[{QUOTES}()\[\]%/¿¡] | [,:;!?](?!\w) | (?<=\w)(?:'s|n't)\b
     # Full stops. One after a short word is taken for an abbreviation's, unless it ends the text.
-    | (?:(?<=\w{4}) | (?<=[")\]]))\.+(?![.\w]) | (?<!\.)\.+(?!\.)(?=\W*$)""",
-    re.VERBOSE,
+    | (?<=\w{{4}}|[{QUOTES})\]])\.+(?![.\w]) | (?<!\.)\.+(?!\.)(?=\W*$)""",
+    regex.VERBOSE,
 )
+_SURELY_LOOSE = regex.compile(r"(?<= )[.,)](?!\S)|(?<!\S)\((?= )")
+_PERHAPS_LOOSE = regex.compile(r" [?!:;](?!\S)")  # French is typed so.
+_SURELY_TIGHT = regex.compile(r"\w[,)?!](?!\S)|\(\w|\w{4}\.(?!\S)")
+
+
+def is_tokenised(source: str, translation: str) -> bool:
+    """Whether the pair's punctuation mostly stands alone. A pair without any counts as typed."""
+    sides = source, translation
+    loose = sum(len(_SURELY_LOOSE.findall(side)) for side in sides)
+    loose += min(len(_PERHAPS_LOOSE.findall(side)) for side in sides)
+    return loose > sum(len(_SURELY_TIGHT.findall(side)) for side in sides)
 
 
 def attach(text: str) -> str:
-    return _LOOSE.sub("", _QUOTED.sub(r'"\1"', text))
+    """Tokenised text as people would type it."""
+    tokens = text.split(" ")
+    pieces = []
+    in_quotes = False
+    joins_next = True
+    for position, token in enumerate(tokens, 1):
+        if len(token) == 1 and token in QUOTES:
+            in_quotes = not in_quotes and position < len(tokens)
+            leans_left, leans_right = not in_quotes, in_quotes
+        else:
+            leans_left, leans_right = bool(_LEANS_LEFT.fullmatch(token)), bool(_LEANS_RIGHT.fullmatch(token))
+        pieces.append(token if joins_next or leans_left else f" {token}")
+        joins_next = leans_right
+    return "".join(pieces)
 
 
 def detach(text: str) -> str:
-    return " ".join(filter(None, _ATTACHED.sub(r" \g<0> ", text).split(" ")))
+    """Typed text as a tokeniser would leave it. Tags, placeholders and addresses stay whole."""
+    protected = {position for span in scan(text) for position in range(span.start, span.end)}
+    spaced = _ATTACHED.sub(lambda mark: mark[0] if mark.start() in protected else f" {mark[0]} ", text)
+    return " ".join(filter(None, spaced.split(" ")))
