@@ -6,17 +6,14 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from fairseq_ape.engines.apertium_stream import from_stream, to_stream
 from fairseq_ape.engines.backend import Backend, Options, time_limit
 from fairseq_ape.engines.errors import EngineError
 from fairseq_ape.engines.languages import stated_pair
-from fairseq_ape.engines.parcels import TOKEN, as_pieces, as_tokens
+from fairseq_ape.engines.parcels import as_pieces, as_tokens
 from fairseq_ape.engines.process import run_filter
 from fairseq_ape.errors import InputError
 
-# Text that Apertium must not touch travels as a numbered superblank, `[3]`, which it keeps in place.
-# That includes its own syntax, for which a backslash does not hold at every stage.
-_OPAQUE = re.compile(rf"{TOKEN.pattern}|[][\\^$/@<>{{}}~*#+\0\uffff]")
-_SUPERBLANK = re.compile(r"\[(\d+)\]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PAIR = re.compile(r"([a-z]{2,3})(?:_\w+)?-([a-z]{2,3})(?:_\w+)?")  # eng-spa, or with a variant: spa-eng_US
 
@@ -44,7 +41,7 @@ class Apertium(Backend):
         self._stages = re.split(r"\|\s*(apertium-tagger [^|]*)\|", pipeline.strip(), maxsplit=1)
 
     def translate(self, texts: Sequence[str]) -> list[str]:
-        hidden = [_hide(text) for text in texts]
+        hidden = list(map(to_stream, texts))
         # The number after each segment proves that the answers are in step.
         segments = [f"{text}[n{number}]" for number, (text, _) in enumerate(hidden)]
         for position, stage in enumerate(self._stages):
@@ -53,7 +50,8 @@ class Apertium(Backend):
         for number, (answer, (text, spans)) in enumerate(zip(segments, hidden, strict=True)):
             if f"[n{number}]" not in answer:
                 raise EngineError(f"lost its place at {texts[number]!r}")
-            translations.append(_show(_keep_initial(text, answer.replace(f"[n{number}]", "")), spans))
+            translation = _keep_initial(text, answer.replace(f"[n{number}]", ""))
+            translations.append(from_stream(translation, spans))
         return translations
 
     def _tag(self, tagger: str, segments: list[str]) -> list[str]:
@@ -79,21 +77,6 @@ class Apertium(Backend):
         if len(answers) < len(segments):
             raise EngineError(f"returned {len(answers)} translations for {len(segments)} segments")
         return answers[: len(segments)]
-
-
-def _hide(text: str) -> tuple[str, list[str]]:
-    spans: list[str] = []
-
-    def replace(found: re.Match[str]) -> str:
-        spans.append(found[0])
-        return f"[{len(spans) - 1}]"
-
-    return _OPAQUE.sub(replace, text), spans
-
-
-def _show(text: str, spans: list[str]) -> str:
-    text = re.sub("  +", " ", text)  # A word that has no translation leaves its space behind.
-    return _SUPERBLANK.sub(lambda found: spans[int(found[1])], text)
 
 
 def _keep_initial(source: str, translation: str) -> str:

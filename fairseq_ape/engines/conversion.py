@@ -56,6 +56,7 @@ def prepare(model: str, langs: tuple[str, str] | None, folder: Path) -> Frame:
 def _open(model: str) -> tuple[Any, Any]:
     transformers = import_extra("transformers", "pretrained")
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     config = transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
     if config.model_type not in FAMILIES:
         raise InputError(

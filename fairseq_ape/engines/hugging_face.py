@@ -18,7 +18,7 @@ from fairseq_ape.engines.backend import Backend, Options
 from fairseq_ape.engines.cache import cache_folder
 from fairseq_ape.engines.conversion import prepare
 from fairseq_ape.engines.languages import stated_pair
-from fairseq_ape.engines.parcels import TOKEN, as_pieces, as_words
+from fairseq_ape.engines.parcels import TOKEN, WITHOUT_MARKUP
 from fairseq_ape.engines.subwords import load_subwords
 from fairseq_ape.errors import import_extra
 from fairseq_ape.text.masking import Tokenised, to_tokens
@@ -49,7 +49,7 @@ class HuggingFaceModel(Backend):
         if codes := self._frame.stated or next(iter(_OPUS_MT.findall(model)), None):
             self.langs = stated_pair(*codes)
         self._lacks = lru_cache(maxsize=100_000)(self._cannot_spell)
-        self.packings = (partial(as_words, mask=self._mask), partial(as_pieces, mask=self._mask))
+        self.packings = [partial(packing, mask=self._mask) for packing in WITHOUT_MARKUP]
 
     def translate(self, texts: Sequence[str]) -> list[str]:
         """Each sentence by itself, since models that have learnt from single ones drop some of several."""
@@ -67,6 +67,7 @@ class HuggingFaceModel(Backend):
             beam_size=BEAM,
             max_input_length=0,
             max_decoding_length=2 * max(map(len, rows.values()), default=0) + 10,
+            disable_unk=True,
             return_end_token=True,
         )
         found = {

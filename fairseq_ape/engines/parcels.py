@@ -12,6 +12,8 @@ from fairseq_ape.text.scripts import SPACED_WORD
 from fairseq_ape.text.syntax import same_markup
 
 TOKEN = re.compile(r"</?g\d+>|<x\d+/>")
+_TAG = re.compile(r"</?g\d+>")
+_ENCLOSED = re.compile(r"(<g(\d+)>)(.*)(</g\2>)")
 _SPACED_WORD = regex.compile(SPACED_WORD)
 _WORD = re.compile(r"\w")
 
@@ -51,7 +53,7 @@ class Parcel:
 class _MaskedParcel(Parcel):
     def _is_sent(self, part: str) -> bool:
         """What is only tokens and punctuation needs no engine, and a neural one would invent words for it."""
-        return bool(_WORD.search(TOKEN.sub("", part)))
+        return _has_words(part)
 
 
 Packing = Callable[[str], Parcel]
@@ -69,27 +71,25 @@ def as_raw(text: str) -> Parcel:
 
 
 def as_tokens(text: str) -> Parcel:
-    """Lines of well-formed tokens. A tag whose partner is on another line is not sent."""
+    """Lines with well-formed tokens, for an engine that knows XML."""
     masked = to_tokens(text)
-    layout = []
-    for line in masked.text.split("\n"):
-        tags = {token for token in TOKEN.findall(line) if not token.endswith("/>")}
-        lone = [tag for tag in tags if partner(tag) not in tags]
-        layout += re.split(f"({'|'.join(lone)})", line) if lone else [line]
-        layout.append("\n")
-    return _MaskedParcel(text, layout[:-1], list(masked.originals.values()), masked.restore)
+    return _MaskedParcel(text, _cut_lines(masked.text), list(masked.originals.values()), masked.restore)
 
 
-def as_words(text: str, mask: Masking = to_tokens) -> Parcel:
+def as_words(text: str, mask: Masking = to_tokens, brackets: bool = False) -> Parcel:
     """Lines with a word such as `X1` for each run of tokens. Engines take it for a name, and copy it."""
     masked = mask(text)
-    stand_ins = _StandIns(masked.text)
-    layout = re.split("(\n)", masked.text)
-    layout[::2] = [
-        stand_ins.hide(line) if _WORD.search(TOKEN.sub("", line)) else line for line in layout[::2]
-    ]
+    layout = _cut_lines(masked.text)
+    tags = _TAG.findall("".join(layout[::2]))
+    stand_ins = _StandIns(masked.text, bracketed=tags if brackets and len(tags) == 2 else [])
+    layout[::2] = [stand_ins.hide(part) if _has_words(part) else part for part in layout[::2]]
     held = list(masked.originals.values())
     return _MaskedParcel(text, layout, held, lambda translation: masked.restore(stand_ins.show(translation)))
+
+
+def as_brackets(text: str, mask: Masking = to_tokens) -> Parcel:
+    """As words, but with `[ ]` for a text's only pair of tags, which disturb the sentence less than names."""
+    return as_words(text, mask, brackets=True)
 
 
 def as_pieces(text: str, mask: Masking = to_tokens) -> Parcel:
@@ -99,7 +99,29 @@ def as_pieces(text: str, mask: Masking = to_tokens) -> Parcel:
     return _MaskedParcel(text, layout, list(masked.originals.values()), masked.restore)
 
 
-def partner(tag: str) -> str:
+WITHOUT_MARKUP = (as_brackets, as_words, as_pieces)  # For an engine that knows only plain text, best first.
+
+
+def _has_words(part: str) -> bool:
+    return bool(_WORD.search(TOKEN.sub("", part)))
+
+
+def _cut_lines(text: str) -> list[str]:
+    """A layout that leaves out line breaks, and tags that enclose a whole line or reach into another."""
+    layout: list[str] = []
+    for line in text.split("\n"):
+        tags = set(_TAG.findall(line))
+        outer = {tag for tag in tags if _partner(tag) not in tags}
+        inner = line.strip()
+        while enclosing := _ENCLOSED.fullmatch(inner):
+            opening, _, inner, closing = enclosing.groups()
+            outer |= {opening, closing}
+        layout += re.split(f"({'|'.join(outer)})", line) if outer else [line]
+        layout.append("\n")
+    return layout[:-1]
+
+
+def _partner(tag: str) -> str:
     return tag.replace("/", "") if "/" in tag else tag.replace("<", "</")
 
 
@@ -109,15 +131,21 @@ class _StandIns:
     _RUN = re.compile(f"(?:{TOKEN.pattern})+")
     _STAND_IN = re.compile(r"( *)(?<![A-Za-z\d])(X\d+)(?!\d)( *)", re.IGNORECASE)
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, bracketed: list[str]) -> None:
+        has_brackets = "[" in text or "]" in text
+        self._brackets = {} if has_brackets else dict(zip(bracketed, "[]", strict=False))
         taken = {found[2].upper() for found in self._STAND_IN.finditer(TOKEN.sub(" ", text))}
         self._names = (name for number in count(1) if (name := f"X{number}") not in taken)
         self._runs: dict[str, tuple[str, str, str]] = {}
 
     def hide(self, line: str) -> str:
+        for tag, bracket in self._brackets.items():
+            line = line.replace(tag, bracket)
         return self._RUN.sub(self._hide, line)
 
     def show(self, translation: str) -> str:
+        for tag, bracket in self._brackets.items():
+            translation = translation.replace(bracket, tag)
         return self._STAND_IN.sub(self._show, translation)
 
     def _hide(self, run: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from fairseq_ape.text.accelerators import (
 from fairseq_ape.text.arguments import takes_turn, with_position
 from fairseq_ape.text.scanner import Protected, pair_up, replace_spans, scan
 
-_TOKEN = re.compile(r"</?g\d{1,9}>|<x\d{1,9}/>")
+TOKEN = re.compile(r"</?g\d{1,9}>|<x\d{1,9}/>")
 _LONE_APOSTROPHE = re.compile(r"(?<!')'(?!')")
 
 
@@ -33,11 +33,11 @@ class Tokenised:
             return translation
         originals = dict(self.originals)
         in_turn = {token: span for token, span in originals.items() if takes_turn(span)}
-        moved = [token for token in _TOKEN.findall(translation) if token in in_turn]
+        moved = [token for token in TOKEN.findall(translation) if token in in_turn]
         if moved != list(in_turn) and sorted(moved) == sorted(in_turn):
             for position, (token, span) in enumerate(in_turn.items()):
                 originals[token] = with_position(span, position)
-        return _TOKEN.sub(lambda token: originals.get(token[0], token[0]), translation)
+        return TOKEN.sub(lambda token: originals.get(token[0], token[0]), translation)
 
     def apply(self, translation: str, dialect: str | None = None) -> str:
         """Give the same spans the same tokens in an existing translation."""
@@ -70,7 +70,7 @@ class Mask:
         if accelerator:
             text = accelerator.remove_from(text)
         hidden = _revealed_by(dialect, text) if dialect else []
-        return cls(_tokenise(text, hidden, taken=_TOKEN.findall(text)), accelerator, dialect)
+        return cls(_tokenise(text, hidden, taken=TOKEN.findall(text)), accelerator, dialect)
 
     @property
     def text(self) -> str:

@@ -13,11 +13,6 @@ from fairseq_ape.text.brackets import is_quote, pair_brackets
 from fairseq_ape.text.findings import Finding, Span
 from fairseq_ape.text.numbers import unmatched_numbers
 from fairseq_ape.text.scanner import Protected, blank, pair_up, scan
-from fairseq_ape.text.syntax_rules import EMAIL, ENTITY, PRINTF, TAG, URL  # noqa: F401 TEMPORARY
-from fairseq_ape.text import syntax_rules  # TEMPORARY
-
-MARKUP = re.compile(syntax_rules.MARKUP)  # TEMPORARY
-PLACEHOLDER = "|".join(rule.pattern for rule in syntax_rules.RULES if rule.kind == "placeholder")  # TEMPORARY
 
 MAX_QUOTED = 60  # Characters of a span that a message shows.
 

@@ -97,5 +97,3 @@ DIALECTS = {
 
 # A pattern for any one protected span, for a tokeniser.
 LITERAL = "|".join(rule.pattern for rule in RULES)
-# A pattern for a span that is not an address or an entity.
-MARKUP = "|".join(rule.pattern for rule in RULES if rule.kind not in ("address", "entity"))
