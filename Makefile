@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL = .venv/bin/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark gpu-check
 
 demo: .venv/base.installed
 	examples/demo.sh work/demo
@@ -18,6 +18,9 @@ lint: .venv/test.installed
 # make benchmark DATA=folder
 benchmark: .venv/peers.installed
 	.venv/bin/python -m benchmarks $(DATA)
+
+gpu-check: .venv/test.installed
+	.venv/bin/python -m benchmarks.gpu_check
 
 .venv/bin/pip:
 	$(PYTHON) -m venv .venv
