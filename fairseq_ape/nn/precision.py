@@ -18,5 +18,6 @@ def mixed_precision(weight: torch.Tensor, enabled: bool = True) -> torch.autocas
     """Autocast for the network that holds `weight`, unless its user has chosen a precision already."""
     device = weight.device.type
     if torch.is_autocast_enabled(device):
-        enabled = enabled and weight.dtype == torch.float32 and _has_bfloat16(device)
-    return torch.autocast(device, torch.bfloat16, enabled)
+        return torch.autocast(device, torch.get_autocast_dtype(device))
+    suitable = weight.dtype == torch.float32 and _has_bfloat16(device)
+    return torch.autocast(device, torch.bfloat16, enabled and suitable)
