@@ -5,17 +5,20 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.numba_cache import allow_missing_cache
 
 if TYPE_CHECKING:
     from fairseq_ape.editor.post_editor import PostEditor
     from fairseq_ape.memory.translation_memory import TranslationMemory
     from fairseq_ape.metrics.ter import ter
+    from fairseq_ape.pipeline.translator import Translator
 
-__all__ = ["InputError", "PostEditor", "TranslationMemory", "ter"]
+__all__ = ["InputError", "PostEditor", "TranslationMemory", "Translator", "ter"]
 
 _HOMES = {
     "PostEditor": "editor.post_editor",
     "TranslationMemory": "memory.translation_memory",
+    "Translator": "pipeline.translator",
     "ter": "metrics.ter",
 }
 
@@ -27,6 +30,8 @@ def __getattr__(name: str) -> Any:
     globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
     return globals()[name]
 
+
+allow_missing_cache()
 
 if "fairseq" in sys.modules:  # As it is when fairseq imports this package for --user-dir.
     importlib.import_module(f"{__name__}.plugin")
