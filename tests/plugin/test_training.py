@@ -1,4 +1,5 @@
 import random
+import re
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,11 @@ import pytest
 import torch
 
 import fairseq_ape
+from fairseq_ape.data.prepare import prepare as prepare_data
 from fairseq_ape.engines import open_engine
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.nbest import read_nbest
+from fairseq_ape.formats.output import FILE_LIST
 from fairseq_ape.nn.stored import load_checkpoint
 
 PACKAGE = Path(fairseq_ape.__file__).parent
@@ -24,6 +27,32 @@ def test_training_stops_resumes_and_generates_under_safe_loading(fairseq, tmp_pa
     state = torch.load(tmp_path / "checkpoint_last.pt", weights_only=True)
     assert state["optimizer_history"][-1]["num_updates"] == 4
     assert fairseq.run("generate", "--path", tmp_path / "checkpoint_last.pt").stdout.count("\nD-") == 100
+
+
+def test_fp16_trains_with_fused_adamw(fairseq, tmp_path):
+    half = "--fp16", "--fp16-no-flatten-grads"  # fairseq flattens only on a GPU: see `make gpu-check`.
+    done = fairseq.train(tmp_path, "edit", *half, "--log-format=json", "--log-interval=5", updates=15)
+    first, *_, last = map(float, re.findall(r'"loss": "([^"]+)"', done.stdout + done.stderr))
+    assert last < 0.9 * first
+
+
+def test_prepare_replaces_only_its_own_files(sample, tmp_path):
+    out = tmp_path / "data"
+    prepare_data(out, {"train": f"{sample}/dev", "more": f"{sample}/test"}, f"{sample}/test")
+    (out / FILE_LIST).unlink()  # Folders of the first release have none.
+    mine = {"notes.txt", "train.src", "runs/checkpoint.pt"}
+    (out / "runs").mkdir()
+    for name in mine:
+        (out / name).write_text(name)
+    prepare_data(out, {"train": f"{sample}/dev"}, f"{sample}/test", overwrite=True)
+    assert {(out / name).read_text() for name in mine} == mine
+    assert sorted(path.name for path in out.glob("*.src.*")) == [
+        f"{split}.src.{kind}" for split in ("train", "valid") for kind in ("bin", "idx")
+    ]
+
+    (out / "vocabulary.model").unlink()  # Now it could be fairseq-preprocess's folder.
+    with pytest.raises(InputError, match="this command did not make it"):
+        prepare_data(out, {"train": f"{sample}/dev"}, f"{sample}/test", overwrite=True)
 
 
 def test_the_checkpoint_records_the_task_specific_loss(checkpoints):
