@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A finished translation, with what is known about it. Tags stand in the text as tokens such as `<x1/>`."""
+    """A finished translation, and what is known of it. Tags stand in the text as tokens such as `<x1/>`."""
 
     source: str
     target: str
@@ -18,3 +18,12 @@ class Entry:
     mt: str | None = None  # the machine translation that `target` corrects
     # TMX attributes, properties, notes and native tags, as JSON can hold them. Only the formats look inside.
     details: dict[str, Any] = field(default_factory=dict, hash=False)
+
+
+# What a reader finds in a file: the languages that a unit states, and its entry or why it gives none.
+Unit = tuple[tuple[str | None, ...], Entry | str]
+OTHER_LANGUAGES = "in other languages"
+EMPTY = "untranslated"
+UNFINISHED = "not marked as reviewed (--all-targets adds them)"
+REJECTED = "rejected"
+NOT_TEXT = "with a number, a date or an error in place of text"

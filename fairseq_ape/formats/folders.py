@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 def files_in(folder: Path, wanted: Callable[[Path], bool]) -> list[Path]:
-    """The wanted files at any depth, in order of name. Hidden ones, such as those under .git, are left out."""
+    """The wanted files at any depth, in order of name. Hidden ones, as under .git, are left out."""
     found = (path for path in sorted(folder.rglob("*")) if path.is_file())
     shown = (path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts))
     return list(filter(wanted, shown))
@@ -20,8 +20,9 @@ def files_in(folder: Path, wanted: Callable[[Path], bool]) -> list[Path]:
 class Failures:
     """Lets a command go on after one of several files has failed, and fail at its end."""
 
-    def __init__(self, files: int) -> None:
+    def __init__(self, files: int, fatal: type[Exception] = BrokenPipeError) -> None:
         self.files = files
+        self.fatal = fatal  # No file's own fault, so the next would fail too.
         self.count = 0
 
     @contextmanager
@@ -30,7 +31,7 @@ class Failures:
         try:
             yield
         except (InputError, OSError) as error:
-            if self.files == 1:
+            if self.files == 1 or isinstance(error, self.fatal):
                 raise
             self.count += 1
             log.error("Skipped %s", explain(error))

@@ -46,13 +46,33 @@ class Tagged:
     target: str
     codes: Mapping[str, Code] = field(default_factory=dict)
 
-    def fits(self, text: str) -> bool:
-        """Whether `text` has the old target's tags, or else the source's, once each and well nested."""
-        new, old, source = TOKEN.findall(text), TOKEN.findall(self.target), TOKEN.findall(self.source)
-        if not {*old} - {*source} and Counter(new) == Counter(source):
-            old = source
-        movable = nests(old) and not any(_pinned(code) for code in self.codes.values())
-        return new == old or (movable and Counter(new) == Counter(old) and nests(new))
+    @property
+    def pinned(self) -> bool:
+        """Whether the tags must keep their order."""
+        return any(_pinned(code) for code in self.codes.values())
+
+
+def keeps_tags(text: str, source: str, target: str, pinned: bool) -> bool:
+    """Whether `text` has the old target's tags, or else the source's, once each and well nested."""
+    new = TOKEN.findall(text)
+    old = TOKEN.findall(target)
+    original = TOKEN.findall(source)
+    if {*old} <= {*original} and Counter(new) == Counter(original):
+        old = original
+    if new == old:
+        return True
+    return not pinned and nests(old) and Counter(new) == Counter(old) and nests(new)
+
+
+def is_well_formed(text: str) -> bool:
+    """Whether each `<g>` in `text` has its end, and no two pairs overlap."""
+    unclosed = []
+    for token in TOKEN.findall(text):
+        if token.startswith("<g"):
+            unclosed.append(token[1:])
+        elif token.startswith("</") and (not unclosed or unclosed.pop() != token[2:]):
+            return False
+    return not unclosed
 
 
 def tokenise(source: Element, target: Element | None, annotations: bool = False) -> Tagged:
@@ -102,7 +122,7 @@ def _walk(element: Element, annotations: bool) -> Iterator[_Part]:
         sealed = name == "mrk" and (node.get("mtype") == "protected" or node.get("translate") == "no")
         shown = annotations or sealed or name not in ("mrk", "sm", "em", "")
         if event == "start":
-            opaque = sealed or name in _NATIVE_CODE or node.get("mtype") == "x-sdl-deleted"
+            opaque = sealed or name in _NATIVE_CODE or _is_deleted(node)
             wraps = not opaque and bool(node.text or len(node))
             code = Code(node, node if wraps else None)
             wrappers.append(code if wraps and shown else None)
@@ -118,6 +138,11 @@ def _walk(element: Element, annotations: bool) -> Iterator[_Part]:
         elif event == "end" and (wrapper := wrappers.pop()):
             yield wrapper, True
         yield node.tail or ""
+
+
+def _is_deleted(node: Element) -> bool:
+    """Whether this is a tracked deletion of Trados or memoQ."""
+    return node.get("mtype") == "x-sdl-deleted" or node.get("{MQXliff}tctype") == "del"
 
 
 def _link(originals: list[Code], copies: list[Code]) -> None:

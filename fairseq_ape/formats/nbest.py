@@ -85,7 +85,8 @@ def merge(*lists: Iterable[Hypothesis]) -> list[Hypothesis]:
 
 
 def format_moses(sentence_id: int, hypothesis: Hypothesis) -> str:
-    text, features = hypothesis.text.replace("\n", " "), " ".join(format_weights(hypothesis.features))
+    text = hypothesis.text.replace("\n", " ").replace("\r", " ")
+    features = " ".join(format_weights(hypothesis.features))
     return f"{sentence_id} ||| {text} ||| {features} ||| {hypothesis.score:.9g}"
 
 

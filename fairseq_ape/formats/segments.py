@@ -1,30 +1,30 @@
-"""What XLIFF and PO have in common: segments with a status, and a job that is written back."""
+"""What the segments of XLIFF and PO have in common: a source, a target, and whose text that is."""
 
-from abc import ABC, abstractmethod
+import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
-from pathlib import Path
-from typing import Generic, TypeVar
 
-from fairseq_ape.errors import InputError
-from fairseq_ape.formats.output import open_output
-from fairseq_ape.text.languages import fits, name_pair
+from fairseq_ape.formats import notes
+from fairseq_ape.formats.notes import Note
 from fairseq_ape.text.syntax import same_markup, survives
 
-MAX_JOB_BYTES = 500 * 2**20
 BLANK = " \t\r\n"
-TOOL = "fairseq-ape"
+
+_TO_DO = r"(?:NAB: )?(?:TODO|TBD|FIXME|MISSING|NOT[ _]TRANSLATED|UNTRANSLATED|NO_TRANS)"
+_STUB_MARK = re.compile(rf"__|\[{_TO_DO}\] ?|{_TO_DO}(?:: ?|_)")
 
 
 class Status(Enum):
     """What the file says about a target."""
 
-    EMPTY = auto()  # or a copy of the source that stands in for a translation
+    EMPTY = auto()  # or text that only stands in: a copy of the source, a stub, another source's translation
     MACHINE = auto()  # MT that awaits review
     UNMARKED = auto()  # a translation of unknown origin
     DRAFT = auto()  # a match from a memory, or a person's unfinished work
     CONFIRMED = auto()
+    REJECTED = auto()  # by a reviewer
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,9 +34,16 @@ class Segment:
     padded_source: str
     padded_target: str
     status: Status
-    locked: bool  # or approved, or not to be translated
+    locked: bool  # or approved, rejected, or not to be translated
     key: tuple[str, ...]  # finds the segment in a later version of the file
     langs: tuple[str | None, str | None]
+    _: KW_ONLY
+    context: str | None = None  # msgctxt, or the name of a unit
+    plural: int | None = None  # the index of a plural form
+    dialect: str | None = None  # of the placeholders: a PO format flag without "-format"
+    max_width: int | None = None  # in characters
+    part: str = ""  # such as "form 1" or "sentence 2", where an entry or a unit has several segments
+    notes: tuple[Note, ...] = ()  # ours, from an earlier run
 
     @property
     def source(self) -> str:
@@ -57,77 +64,51 @@ class Segment:
     def pad(self, text: str) -> str:
         """`text` with the white space that surrounds the target or, if that is empty, the source."""
         old = self.padded_target if self.target else self.padded_source
-        return old[: len(old) - len(old.lstrip(BLANK))] + text + old[len(old.rstrip(BLANK)) :]
+        before = old[: len(old) - len(old.lstrip(BLANK))]
+        after = old[len(old.rstrip(BLANK)) :]
+        return before + text + after
 
-    def accepts(self, text: str) -> bool:
-        """Whether `text` has the tags and placeholders that this target needs."""
-        return same_markup(self.source, text) or bool(
-            self.target and survives(self.source, self.target, text)
-        )
+    def accepts(self, text: str, exact: bool = False) -> bool:
+        """Whether `text` has the tags and placeholders that this target needs.
 
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    text: str
-    percent: int | None  # of the match; None for MT
-
-
-S = TypeVar("S", bound=Segment)
-
-
-class Job(ABC, Generic[S]):
-    """A bilingual file whose targets can be replaced. All else in it is kept byte for byte.
-
-    `segments` holds those that may be changed: the empty ones, and MT. `withheld` counts the translations
-    left out as a person's work or a match. `langs` holds None for a language that the file does not state.
-    """
-
-    def __init__(self, path: str | Path, all_targets: bool = False) -> None:
-        self.path = path
-        with Path(path).open("rb") as stream:
-            if Path(path).stat().st_size > MAX_JOB_BYTES:
-                raise InputError(f"{path}: a job can have at most {MAX_JOB_BYTES >> 20} MB. Split it")
-            self._original = stream.read()
-        found = list(self._read())
-        pairs = list(dict.fromkeys(segment.langs for segment in found)) or [(None, None)]
-        # One model or memory serves one pair, so it would write the wrong language into the others.
-        if len(targets := {langs[1].lower(): langs for langs in pairs if langs[1]}) > 1:
-            names = ", ".join(map(name_pair, targets.values()))
-            raise InputError(f"{path}: holds several language pairs ({names}). Export a job for each")
-        self.langs = next(iter(targets.values()), pairs[0])
-        unlocked = [segment for segment in found if segment.source and not segment.locked]
-        self.segments = [each for each in unlocked if all_targets or each.may_be_mt or not each.target]
-        self.withheld = len(unlocked) - len(self.segments)
-        self._changes: dict[S, Change] = {}
-
-    def expect(self, langs: tuple[str, str]) -> None:
-        """Refuse a job in other languages than those of the memory that is to fill it."""
-        if not fits(self.langs, langs):
-            raise InputError(f"{self.path}: the job is {name_pair(self.langs)}, not {name_pair(langs)}")
-        self.langs = (self.langs[0] or langs[0], self.langs[1] or langs[1])
-
-    def update(self, segment: S, text: str, match_score: float | None = None) -> bool:
-        """Set a target and mark it for review: as a match with a score from 0 to 100, or else as MT.
-
-        Returns False, and changes nothing, if `text` is empty or its tags or placeholders would break.
+        `exact` says that a person wrote it for this source. Then it need only leave the file sound.
         """
-        if not (text := text.strip(BLANK)) or not segment.accepts(text):
-            return False
-        if text == segment.target:
-            self._changes.pop(segment, None)
-        else:
-            percent = None if match_score is None else int(round(match_score, 6))  # 99.9 is no exact match
-            self._changes[segment] = Change(segment.pad(text), percent)
-        return True
+        if exact or same_markup(self.source, text, self.dialect):
+            return True
+        return bool(self.target) and survives(self.source, self.target, text)
 
-    def save(self, path: str | Path | None) -> None:
-        """Write the job, whole or not at all. `None` is standard output."""
-        data = self._render(self._changes) if self._changes else self._original
-        with open_output(path) as stream:
-            stream.write(data)
 
-    @abstractmethod
-    def _read(self) -> Iterable[S]: ...
+class Repeats:
+    """Tells apart a file's segments that have the same source and context, since their targets may differ."""
 
-    @abstractmethod
-    def _render(self, changes: dict[S, Change]) -> bytes: ...
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def context(
+        self, context: str | None, source: str, plural: int | None = None, id_: str = ""
+    ) -> str | None:
+        """`context` the first time, and then with the number of the occurrence, as in `menu#2`."""
+        key = hash((context, source.strip(BLANK), plural))
+        self._counts[key] += 1
+        return context if self._counts[key] == 1 else f"{context or id_}#{self._counts[key]}"
+
+
+def is_stub(target: str, *originals: str) -> bool:
+    """Whether a tool made `target` by marking the source or the key as untranslated, as in `__Save`."""
+    mark = _STUB_MARK.match(target)
+    if not mark or target in originals:
+        return False
+    rest = target[mark.end() :]
+    return rest in originals if rest else target.startswith("[")
+
+
+def noted_status(own_notes: Iterable[Note], otherwise: Status) -> Status:
+    """What our notes say of a segment that awaits review."""
+    for note in own_notes:
+        if note.topic == notes.MACHINE:
+            return Status.MACHINE
+        if note.topic == notes.CONFIRMED:
+            return Status.CONFIRMED
+        if note.topic != notes.WARNING:
+            return Status.DRAFT
+    return otherwise

@@ -1,38 +1,20 @@
-"""Reading XLIFF 1.x and 2.x, and the states that Trados (SDLXLIFF) and memoQ (MQXLIFF) add to 1.2."""
+"""Reading the units of XLIFF 1.x and 2.x as segments."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 
-from fairseq_ape.formats.inline import TOKEN, Tagged, tokenise
-from fairseq_ape.formats.segments import BLANK, TOOL, Segment, Status
-from fairseq_ape.formats.xml_reader import NOT_XML, XML_LANG, Element, child, name_of
+from fairseq_ape.formats.inline import TOKEN, Tagged, is_well_formed, keeps_tags, tokenise
+from fairseq_ape.formats.notes import TOOL, parse_note
+from fairseq_ape.formats.segments import BLANK, Repeats, Segment, Status, noted_status
+from fairseq_ape.formats.xliff_states import MEMOQ, PHRASE, TRADOS, Marks, has_lock, unit_marks
+from fairseq_ape.formats.xml_reader import NOT_XML, XML_LANG, XML_SPACE, Element, child, name_of
 
 UNITS = ("trans-unit", "unit")
-MEMOQ = "MQXliff"
 
-_APPROVED = {
-    *("final", "signed-off", "reviewed"),
-    *("ApprovedTranslation", "ApprovedSignOff"),
-    *("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"),
-}
-_CONFIRMED = {*_APPROVED, "Translated", "ManuallyConfirmed", "Confirmed"}
-_NOT_STARTED = {"new", "needs-translation", "initial", "Unspecified", "NotStarted"}
-_NO_CLAIM = {None, "translated"}  # Engines write "translated" too.
-MACHINE_ORIGINS = {
-    "mt-suggestion",
-    "leveraged-mt",
-    "mt",
-    "nmt",
-    "adaptive-mt",
-    "automatic-translation",
-    f"{TOOL}:mt",
-}
-_NOT_MACHINE = {
-    *("exact-match", "fuzzy-match", "id-match", "leveraged-tm", "leveraged-glossary"),
-    *("leveraged-inherited", "leveraged-repository", "tm-suggestion", f"{TOOL}:match"),
-    *("tm", "interactive", "auto-propagated", "auto-aligned", "document-match"),
-    *("PreTranslated", "PartiallyEdited", "AssembledFromFragments"),
-}
+_SIZE_RESTRICTION = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}sizeRestriction"
+_LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n([ \t]*)(?=(\S))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,41 +29,80 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class XliffSegment(Segment):
+class TaggedSegment(Segment):
+    pinned: bool  # Its tags must keep their order.
+    listed: bool  # Its tool keeps a list of the tags, and knows no others.
+
+    def accepts(self, text: str, exact: bool = False) -> bool:
+        if NOT_XML.search(text):
+            return False
+        if keeps_tags(text, self.padded_source, self.padded_target if self.target else "", self.pinned):
+            return Segment.accepts(self, text, exact)
+        return exact and is_well_formed(text) and not (self.listed and self.new_tags(text))
+
+    def new_tags(self, text: str) -> set[str]:
+        """The tags in `text` that this segment does not have."""
+        return {*TOKEN.findall(text)} - {*TOKEN.findall(self.padded_source + self.padded_target)}
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class XliffSegment(TaggedSegment):
+    """A segment with its elements, which last only as long as its unit is being read."""
+
     place: Place
     tagged: Tagged
 
-    def accepts(self, text: str) -> bool:
-        return not NOT_XML.search(text) and self.tagged.fits(text) and Segment.accepts(self, text)
+    def detached(self) -> TaggedSegment:
+        return TaggedSegment(**{name: getattr(self, name) for name in _DETACHED_FIELDS})
 
 
-def read_unit(unit: Element, annotations: bool = False) -> Iterator[XliffSegment]:
-    """The segments of a `<trans-unit>` or a `<unit>`."""
+_DETACHED_FIELDS = [each.name for each in fields(TaggedSegment)]
+
+
+def read_unit(
+    unit: Element, repeats: Repeats | None = None, annotations: bool = False
+) -> Iterator[XliffSegment]:
+    """The segments of a `<trans-unit>` or a `<unit>`. Give the same `repeats` for all units of a file."""
+    repeats = repeats or Repeats()
     lineage = [unit, *unit.iterancestors()]
-    file = next((each for each in lineage if name_of(each) == "file"), lineage[-1])
-    translate = next((each.get("translate") for each in lineage if each.get("translate")), "yes")
     locked = (
-        translate == "no"
+        _inherited(lineage, "translate") == "no"
         or unit.get("approved") == "yes"
         or unit.get("restype") == "x-gettext-domain-header"
-        or _has_lock(unit)
+        or has_lock(unit)
     )
-    for number, (place, state, origin, held) in enumerate(
-        _read_2(unit) if name_of(unit) == "unit" else _read_1(unit)
-    ):
+    namespaces = unit.nsmap.values()
+    id_ = unit.get("id", "")
+    # An id with a digit is a serial number or a hash, which says nothing about another job's unit.
+    name = unit.get("resname") or unit.get("name") or ("" if re.search(r"\d", id_) else id_)
+    all_notes = [parse_note(note.text or "") for note in our_notes(unit)]
+    found = list(_read_2(unit) if name_of(unit) == "unit" else _read_1(unit))
+    for number, (place, marks) in enumerate(found):
         tagged = tokenise(place.source, place.target, annotations)
+        source, target = tagged.source, tagged.target
+        # Trados never says so, but its line breaks are those of the document.
+        if "\n" in source + target and TRADOS not in namespaces and not _preserves_space(place):
+            source, target = _unwrap(source), _unwrap(target)
+        part = f"sentence {number + 1}" if len(found) > 1 else ""
+        own_notes = tuple(note for note in all_notes if note.part == part)
+        status = marks.status(source.strip(BLANK), target.strip(BLANK), name or id_)
+        if part and place.record is None and status in (Status.MACHINE, Status.DRAFT):
+            status = noted_status(own_notes, status)
         yield XliffSegment(
-            tagged.source,
-            tagged.target,
-            _status(tagged, state, origin),
-            locked or held or state in _APPROVED,
-            (unit.get("id", ""), place.mid or str(number)),
-            (
-                file.get("source-language") or lineage[-1].get("srcLang") or place.source.get(XML_LANG),
-                file.get("target-language") or lineage[-1].get("trgLang") or _lang(place.target),
-            ),
-            place,
-            tagged,
+            source,
+            target,
+            status,
+            locked=locked or marks.locked,
+            key=(id_, place.mid or str(number)),
+            langs=_langs(lineage, place),
+            context=repeats.context(name or None, source, id_=id_),
+            max_width=_max_width(lineage),
+            part=part,
+            notes=own_notes,
+            pinned=tagged.pinned,
+            listed=any(tool in namespaces for tool in (TRADOS, MEMOQ, PHRASE)),
+            place=place,
+            tagged=tagged,
         )
 
 
@@ -91,37 +112,40 @@ def sentences(element: Element | None) -> dict[str, Element]:
     return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
 
 
-_Found = tuple[Place, str | None, str | None, bool]  # with its state, its origin and whether it is locked
+def our_notes(unit: Element) -> list[Element]:
+    return [note for note in unit.iter("{*}note") if TOOL in (note.get("from"), note.get("category"))]
 
 
-def _read_1(unit: Element) -> Iterator[_Found]:
+def our_matches(unit: Element) -> list[Element]:
+    return [each for each in unit.iterchildren("{*}alt-trans") if each.get("origin") == TOOL]
+
+
+def _read_1(unit: Element) -> Iterator[tuple[Place, Marks]]:
     source, target = child(unit, "source"), child(unit, "target")
     if source is None:
         return
-    state, origin = (None, None) if target is None else (target.get("state"), target.get("state-qualifier"))
-    approved = state in _APPROVED
-    if status := unit.get(f"{{{MEMOQ}}}status"):
-        state = origin = status
-    elif unit.get("approved") == "yes" and state in _NO_CLAIM:
-        state = "final"
-    matches = {each.get("mid") for each in unit.iterchildren("{*}alt-trans") if each.get("origin") == TOOL}
+    marks = unit_marks(unit, target)
     sources, targets = sentences(child(unit, "seg-source")), sentences(target)
     blank = target is None or not (len(target) or (target.text or "").strip(BLANK))
     if not sources or not (targets or blank):
-        yield Place(unit, source, target), state, origin, approved
+        yield Place(unit, source, target), marks
         return
+    matched = {each.get("mid") for each in our_matches(unit)}
     records = {record.get("id"): record for record in unit.iterfind("{*}seg-defs/{*}seg")}
     for mid, mark in sources.items():
         record = records.get(mid.replace("_x0020_", " "), records.get(mid))  # as Trados names split segments
         place = Place(unit, mark, targets.get(mid), mid, record)
-        held = approved or not (blank or mid in targets)
+        held = marks.held or not (blank or mid in targets)
         if record is None:
-            yield place, state, "tm" if mid in matches else origin, held
+            yield place, replace(marks, origin="tm" if mid in matched else marks.origin, held=held)
         else:
-            yield place, record.get("conf", "Unspecified"), record.get("origin"), held or _has_lock(record)
+            yield (
+                place,
+                Marks(record.get("conf", "Unspecified"), record.get("origin"), held or has_lock(record)),
+            )
 
 
-def _read_2(unit: Element) -> Iterator[_Found]:
+def _read_2(unit: Element) -> Iterator[tuple[Place, Marks]]:
     spans: dict[str | None, str] = {}  # <sm translate="no"/> holds until its <em/>, across segments.
     for part in unit.iterchildren("{*}segment", "{*}ignorable"):
         if (source := child(part, "source")) is None:
@@ -135,33 +159,48 @@ def _read_2(unit: Element) -> Iterator[_Found]:
                 held |= mark.get("translate") == "no"
         if name_of(part) == "segment":
             origin = part.get("subState", "").rstrip("0123456789").removesuffix("-")
-            yield Place(unit, source, child(part, "target"), None, part), part.get("state"), origin, held
+            yield (
+                Place(unit, source, child(part, "target"), None, part),
+                Marks(part.get("state"), origin, held),
+            )
 
 
-def _status(tagged: Tagged, state: str | None, origin: str | None) -> Status:
-    source, target = tagged.source.strip(BLANK), tagged.target.strip(BLANK)
-    words = [TOKEN.sub("", text).strip(BLANK) for text in (source, target)]
-    # Some tools put the source's tags into an empty target.
-    if not target or (words[0] and not words[1] and {*TOKEN.findall(target)} <= {*TOKEN.findall(source)}):
-        return Status.EMPTY
-    if state in _CONFIRMED:
-        return Status.CONFIRMED
-    if origin in _NOT_MACHINE:
-        return Status.CONFIRMED if state == "translated" else Status.DRAFT
-    if origin in MACHINE_ORIGINS:
-        return Status.MACHINE
-    if target == source and (state in _NOT_STARTED or origin == "source"):
-        return Status.EMPTY
-    return Status.UNMARKED if state in _NO_CLAIM else Status.MACHINE
+def _inherited(lineage: list[Element], attribute: str) -> str | None:
+    for element in lineage:
+        if value := element.get(attribute):
+            return value
+    return None
 
 
-def _has_lock(element: Element) -> bool:
-    """Each tool has its own `locked` attribute."""
-    return any(
-        key.rpartition("}")[2] == "locked" and value.lower() not in ("false", "no", "0", "")
-        for key, value in element.items()
-    )
+def _preserves_space(place: Place) -> bool:
+    sides = (side for side in (place.source, place.target) if side is not None)
+    return any(_inherited([side, *side.iterancestors()], XML_SPACE) == "preserve" for side in sides)
 
 
-def _lang(element: Element | None) -> str | None:
-    return None if element is None else element.get(XML_LANG)
+def _unwrap(text: str) -> str:
+    """Join the lines that an editor has wrapped: those that are indented, or go on in lower case."""
+    return _LINE_BREAK.sub(lambda found: " " if found[1] or found[2].islower() else found[0], text)
+
+
+def _max_width(lineage: list[Element]) -> int | None:
+    """XLIFF 1.2 counts pixels unless it says otherwise, and 2.x gives a maximum or `minimum,maximum`."""
+    if _inherited(lineage, "size-unit") == "char":
+        width = _inherited(lineage, "maxwidth") or ""
+    else:
+        width = lineage[0].get(_SIZE_RESTRICTION, "").rpartition(",")[2]
+    return int(width) if re.fullmatch(r"\d{1,9}", width) else None
+
+
+def _langs(lineage: list[Element], place: Place) -> tuple[str | None, str | None]:
+    root = lineage[-1]
+    source = _inherited(lineage, "source-language") or root.get("srcLang") or place.source.get(XML_LANG)
+    target = _inherited(lineage, "target-language") or root.get("trgLang")
+    if not target and place.target is not None:
+        target = place.target.get(XML_LANG)
+    return _shared((source, target))
+
+
+@lru_cache(maxsize=16)
+def _shared(langs: tuple[str | None, str | None]) -> tuple[str | None, str | None]:
+    """One copy of a pair, for a job's million segments."""
+    return langs

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.inputs import open_input
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # Trados embeds the whole original document as one text node, past libxml2's usual limit of 10 MB.
@@ -37,19 +40,26 @@ def parse(data: bytes, path: str | Path, *roots: str) -> Element:
 
 def stream(path: str | Path, roots: tuple[str, ...], names: tuple[str, ...]) -> Iterator[Element]:
     """Each element with one of the `names`, in any namespace. It is freed when the next is asked for."""
-    with Path(path).open("rb") as file:
-        events = etree.iterparse(file, tag=[f"{{*}}{name}" for name in names], **_OPTIONS)
-        with _explained(events, path):
-            for number, (_, element) in enumerate(events):
-                if not number:
-                    _check_root(element.getroottree().getroot(), path, roots)
-                yield element
-                element.clear()
-                while (parent := element.getparent()) is not None:
-                    while element.getprevious() is not None:
-                        del parent[0]
-                    element = parent
-        _check_root(events.root, path, roots)
+    with open_input(path) as file:
+        yield from stream_from(file, path, roots, names)
+
+
+def stream_from(
+    file: IO[bytes], path: str | Path, roots: tuple[str, ...], names: tuple[str, ...]
+) -> Iterator[Element]:
+    """`stream`, for a file that is open already."""
+    events = etree.iterparse(file, tag=[f"{{*}}{name}" for name in names], **_OPTIONS)
+    with _explained(events, path):
+        for number, (_, element) in enumerate(events):
+            if not number:
+                _check_root(element.getroottree().getroot(), path, roots)
+            yield element
+            element.clear()
+            while (parent := element.getparent()) is not None:
+                while element.getprevious() is not None:
+                    del parent[0]
+                element = parent
+    _check_root(events.root, path, roots)
 
 
 def name_of(node: Element) -> str:

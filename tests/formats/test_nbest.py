@@ -76,12 +76,14 @@ def test_the_dialects_of_moses_lists(save, line):
 
 
 @reuses_the_file
-@given(
-    st.lists(st.sampled_from([" ||| ", "|||", " ", "\t", "\r", "\u2028", "f= 1", "-2", "<unk>", "a@@", "&"]))
-)
+@given(st.lists(st.sampled_from([" ||| ", "|||", " ", "\t", "\u2028", "f= 1", "-2", "<unk>", "a@@", "&"])))
 def test_any_text_survives_a_moses_list(save, pieces):
     hypothesis = Hypothesis("".join(pieces), {"model0": -1.5, "model1": 1e-12}, -2e20)
     assert read_nbest(save([format_moses(0, hypothesis)])) == [[hypothesis]]
+
+
+def test_a_line_break_in_a_hypothesis_becomes_a_space():
+    assert format_moses(0, Hypothesis("a\rb\nc", {"f": 1}, 2)) == "0 ||| a b c ||| f= 1 ||| 2"
 
 
 @pytest.mark.parametrize(

@@ -33,9 +33,10 @@ msgid "Close"
 msgstr "Cerca"
 
 #, fuzzy
-#| msgid "Save as"
+#| msgctxt "toolbar"
+#| msgid "Save"
 msgid "Save"
-msgstr "Guardar como"
+msgstr "Guardar"
 
 #, fuzzy
 #~ msgid "Old"
@@ -71,12 +72,13 @@ def fill(job):
     return saved(job)
 
 
+SCORES = "# fairseq-ape: 90% match (form 0)\n# fairseq-ape: 70% match (form 1)\n"
 FILLED = (
     BODY.replace("#. For", "# fairseq-ape: 83% match\n#. For")
     .replace("#, c-format", "#, fuzzy, c-format")
     .replace('msgstr ""', r'msgstr "Abrir %s\n"')
     .replace("Cerca", "Cerrar")
-    .replace('msgid "One', '# fairseq-ape: 70% match\n#, fuzzy\nmsgid "One')
+    .replace('msgid "One', SCORES + '#, fuzzy\nmsgid "One')
     .replace('[0] ""', '[0] "Un fichero"')
     .replace('[1] ""', '[1] "%d ficheros"')
 )
@@ -89,11 +91,13 @@ def test_only_empty_entries_and_fuzzy_mt_are_offered(write):
     assert len(open_job(job.path, all_targets=True).segments) == 6
 
 
-def test_a_file_that_flags_nothing_is_taken_for_mt(write):
+def test_a_finished_file_is_left_alone_unless_all_targets_are_asked_for(write):
     job = open_job(write(HEADER + 'msgid "Open"\nmsgstr "Abierto"\n'))
-    assert ([each.target for each in job.segments], job.withheld) == (["Abierto"], 0)
+    assert (job.segments, job.withheld) == ([], 1)
+    assert [each.target for each in open_job(job.path, all_targets=True).segments] == ["Abierto"]
 
 
+@pytest.mark.needs("msgfmt")
 def test_changes_are_flagged_and_gettext_accepts_them(write):
     job = open_job(write(HEADER + BODY))
     assert fill(job).decode() == HEADER + FILLED
@@ -130,14 +134,19 @@ def test_a_charset_too_small_for_the_targets_becomes_utf8(write, charset):
     ("rule", "sources", "pairs"),
     [
         ("0", ["days"], [("days", "0")]),
-        ("n==1 ? 0 : n>=2 && n<=4 ? 1 : 2", ["day", "days", "days"], [("day", "0"), ("days", "2")]),
-        ("n==0 ? 0 : n==1 ? 1 : 2", ["days", "day", "days"], [("day", "1"), ("days", "2")]),
+        (
+            "n==1 ? 0 : n>=2 && n<=4 ? 1 : 2",
+            ["day", "days", "days"],
+            [("day", "0"), ("days", "1"), ("days", "2")],
+        ),
+        ("n==0 ? 0 : n==1 ? 1 : 2", ["days", "day", "days"], [("days", "0"), ("day", "1"), ("days", "2")]),
         ("EXPRESSION", ["day", "days"], [("day", "0"), ("days", "1")]),
     ],
 )
 def test_plural_forms_follow_the_languages_rule(write, rule, sources, pairs):
     forms = "".join(f'msgstr[{n}] "{n}"\n' for n in range(len(sources)))
-    path = write(f'{HEADER.replace("(n != 1)", rule)}msgid "day"\nmsgid_plural "days"\n{forms}')
+    header = HEADER.replace("(n != 1)", rule).replace("nplurals=2", f"nplurals={len(sources)}")
+    path = write(f'{header}msgid "day"\nmsgid_plural "days"\n{forms}')
     assert [each.source for each in read_segments(path)] == sources
     assert list(read_pairs(path, ("en", "es"))) == pairs
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from translate.storage import tmx as toolkit
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.entries import Entry
 from fairseq_ape.formats.pairs import read_pairs
 from fairseq_ape.formats.tmx import write_tmx
 from fairseq_ape.formats.xml_reader import stream
@@ -124,7 +125,7 @@ def test_reading_keeps_little_of_the_tree(path):
 
 
 def test_translate_toolkit_reads_the_export(path, caplog):
-    assert write_tmx(path, [*PAIRS, ("bell\a", "x")], ("en", "es_ES")) == 3
+    assert write_tmx(path, [Entry(*pair) for pair in [*PAIRS, ("bell\a", "x")]], ("en", "es_ES")) == 3
     units = toolkit.tmxfile.parsestring(path.read_bytes()).units
     assert [(each.source, each.target) for each in units] == [PAIRS[0], ("Open it", "Ábrelo"), PAIRS[2]]
     assert [(tag.tag, tag.get("i")) for tag in units[1].xmlelement.iter("bpt", "ept")][:2] in (
@@ -138,7 +139,7 @@ PLAIN = st.text(st.sampled_from("añ😀 <>&\"'\r\n\t]|\u2028"), max_size=6)
 @given(PLAIN, PLAIN, st.permutations(["<g1>a</g1>", "<x2/>", "<g3><x4/></g3>", "</g9>", "<b>"]))
 def test_an_export_reads_back_the_same(path, head, tail, tags):
     pair = (f".{head}<g1>a</g1><x2/><g3><x4/></g3>.", f".{tail.join(tags)}.")
-    write_tmx(path, [pair], EN_ES)
+    write_tmx(path, [Entry(*pair)], EN_ES)
     assert list(read_pairs(path, EN_ES)) == [pair]
 
 

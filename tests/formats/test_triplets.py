@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.formats.triplets import Triplet, read_job_triplets, read_triplets
+from fairseq_ape.formats.triplets import Dataset, Triplet, find_datasets, read_job_triplets, read_triplets
 
 ROWS = [('Say "hi", now', '"Hallo" sagen; ß', "„Hallo“ sagen"), ("007", " a  b", "N/A")]
 TRIPLETS = [Triplet(*row) for row in ROWS]
@@ -159,3 +159,34 @@ def test_unrelated_jobs_are_refused(tmp_path):
         list(read_job_triplets(before, job(tmp_path / "2.xlf", ("a", "B", DONE), lang="fr")))
     with pytest.raises(InputError, match="before and after"):
         list(read_triplets(before))
+
+
+def test_names_stand_for_prefixes_tables_and_folders_of_them(tmp_path):
+    names = ["a.mt", "a.pe", "a.src", "b.csv", "old/c.xlsx"]
+    (tmp_path / "old").mkdir()
+    for name in (*names, "notes.md"):
+        (tmp_path / name).touch()
+    expected = [Dataset(tmp_path / name) for name in ("a", "b.csv", "old/c.xlsx")]
+    assert find_datasets([tmp_path]) == expected
+    assert find_datasets([tmp_path / name for name in names]) == expected
+    assert find_datasets([tmp_path / "b.csv", tmp_path / "old"]) == expected[1:]
+
+
+def test_two_folders_of_jobs_are_joined_by_name(tmp_path, caplog):
+    before, after = tmp_path / "before", tmp_path / "after"
+    before.mkdir()
+    after.mkdir()
+    job(before / "1.xlf", ("a", "A", MT))
+    job(before / "2.xlf", ("b", "B", MT))
+    job(after / "2.xlf", ("b", "B!", DONE))
+    [dataset] = find_datasets([before, after])
+    assert list(dataset.read()) == [Triplet("b <x1/>", "B<x1/>", "B!<x1/>")]
+    assert dataset.langs() == ("en", "de")
+    assert "lacks 1 of the 2 jobs" in caplog.text
+    with pytest.raises(InputError, match="name two folders"):
+        find_datasets([before])
+
+
+def test_a_tables_header_may_state_its_languages(tmp_path):
+    (tmp_path / "t.csv").write_text("Source (en),MT (German),Post-edit\n")
+    assert Dataset(tmp_path / "t.csv").langs() == ("en", "de")

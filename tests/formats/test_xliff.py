@@ -5,7 +5,7 @@ from lxml import etree
 from translate.storage import xliff, xliff2
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.formats import segments
+from fairseq_ape.formats import base_job
 from fairseq_ape.formats.jobs import is_job, open_job
 from fairseq_ape.formats.pairs import read_pairs
 
@@ -41,6 +41,7 @@ def trados(target, *records):
 
 MARKS = '<g id="7"><mrk mtype="seg" mid="1">{}</mrk> <mrk mtype="seg" mid="2_x0020_a">{}</mrk></g>'
 SENTENCES = f"<target>{MARKS}</target>"
+NOTE = '<note from="fairseq-ape">{}</note>'
 REVIEW = ' state="needs-review-translation" state-qualifier="mt-suggestion"'
 
 
@@ -88,15 +89,14 @@ def test_a_match_gets_a_target_and_its_score(load):
 
 
 def test_xliff_2_marks_the_segment(load):
-    body = (
-        '<unit id="u"><segment><source>One</source></segment><segment state="translated">{}</segment></unit>'
-    )
+    body = '<unit id="u"><segment><source>One</source></segment><segment state="initial">{}</segment></unit>'
     job = load(xliff_2(body.format("<source>Two</source><target>Zwo</target>")).replace(' trgLang="de"', ""))
     job.expect(("en", "de"))
     job.update(job.segments[0], "Eins", 85)
     job.update(job.segments[1], "Zwei")
     assert saved(job).decode() == xliff_2(
-        '<unit id="u"><segment state="initial" subState="fairseq-ape:match-85"><source>One</source>'
+        '<unit id="u"><notes><note category="fairseq-ape">85% match (sentence 1)</note></notes>'
+        '<segment state="initial" subState="fairseq-ape:match-85"><source>One</source>'
         '<target>Eins</target></segment><segment state="initial" subState="fairseq-ape:mt">'
         "<source>Two</source><target>Zwei</target></segment></unit>"
     )
@@ -109,7 +109,9 @@ def test_trados_sentences_are_filled_one_by_one(load, target):
     job = load(trados(target, "", ""))
     job.update(job.segments[1], "Zwei.", 80)
     record = ' conf="Draft" origin="tm" origin-system="fairseq-ape" percent="80"'
-    assert saved(job).decode() == trados(SENTENCES.format("", "Zwei."), "", record)
+    assert saved(job).decode() == trados(
+        SENTENCES.format("", "Zwei.") + NOTE.format("80% match (sentence 2)"), "", record
+    )
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_sentences_without_trados_records_keep_their_own_origin(load):
     job = load(trados("", "", "").replace("sdl:seg ", "sdl:other "))
     job.update(job.segments[0], "Eins.", 70)
     job.update(job.segments[1], "Zwei.")
-    assert b'<alt-trans mid="1" match-quality="70%"' in saved(job)
+    assert b'<alt-trans extradata="1" match-quality="70%"' in saved(job)
     assert [each.target for each in open_job(job.path).segments] == ["Zwei."]
 
 
@@ -151,7 +153,10 @@ def test_memoq_gets_its_own_status(load):
     job = load(memoq(unit("a", "", ' mq:status="NotStarted"'), *others))
     [segment] = job.segments
     job.update(segment, "A", 75)
-    assert saved(job).decode() == memoq(unit("a", "A", ' mq:status="PreTranslated" mq:percent="75"'), *others)
+    filled = unit("a", "A", ' mq:status="PreTranslated" mq:percent="75"')
+    assert saved(job).decode() == memoq(
+        filled.replace("</target>", "</target>" + NOTE.format("75% match")), *others
+    )
 
 
 @pytest.mark.parametrize(
@@ -262,10 +267,10 @@ def test_encoding_and_line_ends_stay(load, declared, codec, start, newline):
         text = start + xliff1(unit(*arguments)).replace("UTF-8", declared).replace("\n", newline)
         return text.encode(codec, "xmlcharrefreplace")
 
-    job = load(encoded("§ a\nb", "§"))
-    assert job.segments[0].source == "§ a\nb"
+    job = load(encoded("§ a\nB", "§"))
+    assert job.segments[0].source == "§ a\nB"
     job.update(job.segments[0], "§ 😀\nB")
-    assert saved(job) == encoded("§ a\nb", "§ 😀\nB", "", REVIEW)
+    assert saved(job) == encoded("§ a\nB", "§ 😀\nB", "", REVIEW)
 
 
 def test_a_namespace_prefix_is_used_for_new_elements(load):
@@ -295,14 +300,20 @@ def test_refusals_name_their_cause(load, monkeypatch):
         load("<tmx/>")
     with pytest.raises(InputError, match="line 4, column .*depth"):
         load(xliff1(unit("<g>" * 3000 + "</g>" * 3000)))
-    monkeypatch.setattr(segments, "MAX_JOB_BYTES", 10)
+    with pytest.raises(InputError, match="line 4: a unit stands inside another"):
+        load(xliff1(unit(unit("a"))))
+    monkeypatch.setattr(base_job, "MAX_SEGMENTS", 2)
+    assert len(load(xliff1(unit("a") * 2)).segments) == 2
+    with pytest.raises(InputError, match="at most 2 segments"):
+        load(xliff1(unit("a") * 3))
+    monkeypatch.setattr(base_job, "MAX_JOB_BYTES", 10)
     with pytest.raises(InputError, match="at most"):
         load(xliff1(""))
 
 
 def test_jobs_are_known_by_name():
-    assert all(map(is_job, ["a.xlf", "a.XLIFF", "a.docx.sdlxliff", "a.mqxliff", "a.po", "a.pot"]))
-    assert not any(map(is_job, ["a.txt", "-", "po"]))
+    assert all(map(is_job, ["a.xlf", "a.XLIFF", "a.docx.sdlxliff", "a.mqxliff", "a.po", "a.pot", "a.po.gz"]))
+    assert not any(map(is_job, ["a.txt", "-", "po", "a.gz", "missing.xml"]))
 
 
 WORDS = st.text(st.sampled_from("aä 😀<>&\"'\r\n\t];#\u2028\u0085"), max_size=8)
@@ -311,7 +322,7 @@ WORDS = st.text(st.sampled_from("aä 😀<>&\"'\r\n\t];#\u2028\u0085"), max_size
 @given(st.sampled_from(TAGS), WORDS, WORDS, st.sampled_from([None, 75]))
 def test_any_text_reads_back_as_it_was_written(load, tags, head, tail, score):
     text = f".{head}|{tags[1]}|{tail}."
-    job = load(xliff1(unit(tags[0])))
+    job = load(xliff1(unit(tags[0], None, ' xml:space="preserve"')))
     assert job.update(job.segments[0], text, score)
     assert load(saved(job), all_targets=True).segments[0].target == text
 
