@@ -18,7 +18,7 @@ class Quality:
         self.confidence: float | None = None
 
     def add(self, mt: str, reference: str, reliability: float = 1.0) -> None:
-        """A reference may be a repaired match, with which even perfect MT agrees only as far as it is right."""
+        """Even perfect MT agrees with a reference, such as a repaired match, only as far as that is right."""
         if not mt.strip():
             return
         agreement = Levenshtein.normalized_similarity(tokenize(mt), tokenize(reference))
