@@ -6,7 +6,7 @@ from statistics import fmean
 
 from fairseq_ape.editor.decoding import BatchDecoder, Pool
 from fairseq_ape.editor.encoded_segment import EncodedSegment, Output
-from fairseq_ape.editor.fit import is_foreign
+from fairseq_ape.editor.fit import is_familiar
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.editor.pretrained.writing import write
 from fairseq_ape.formats.nbest import Hypothesis
@@ -22,9 +22,9 @@ TOKEN_BONUS = 0.5  # Where candidates are compared before the tuned weights choo
 
 def propose(model: Model, segments: Sequence[EncodedSegment]) -> list[list[Hypothesis]]:
     """For each segment the raw MT, then its rivals, with every network's and scorer's log-probability."""
-    native = [segment for segment in segments if not is_foreign(model, segment.mt)]
-    found = in_batches(partial(_propose, model), native, list(map(len, native)), model.beam)
-    pools = dict(zip(native, found, strict=True))
+    familiar = [segment for segment in segments if is_familiar(model, segment.source, segment.mt)]
+    found = in_batches(partial(_propose, model), familiar, list(map(len, familiar)), model.beam)
+    pools = dict(zip(familiar, found, strict=True))
     return [
         _as_hypotheses(pools[each]) if each in pools else [Hypothesis(each.mt, {}, 0.0)] for each in segments
     ]

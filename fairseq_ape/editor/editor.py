@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
-from fairseq_ape.editor.fit import is_foreign, refuse_misfit
+from fairseq_ape.editor.fit import is_foreign, refuse_language, refuse_misfit
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.nn.network import best_device
 from fairseq_ape.text.syntax import survives
@@ -44,8 +44,13 @@ class Editor:
     def is_foreign(self, mt: str) -> bool:
         return is_foreign(self.model, mt)
 
-    def refuse_misfit(self, pairs: Sequence[tuple[str, str]]) -> None:
-        """Raise `InputError` if these (source, MT) pairs are swapped, or their MT is in another language."""
+    def refuse_misfit(self, pairs: Sequence[tuple[str, str]], target_lang: str | None = None) -> None:
+        """Raise `InputError` if these (source, MT) pairs are swapped, or their MT is in another language.
+
+        A model that does not state its languages is also held against the file's `target_lang`.
+        """
+        if target_lang and not self.langs:
+            refuse_language(self.model, target_lang)
         refuse_misfit(self.model, pairs)
 
     def edit_sentences(self, pairs: Sequence[tuple[str, str]]) -> list[Edit]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from fairseq_ape.editor.known_words import words_of
+from fairseq_ape.editor.identification import identify, language_scores
+from fairseq_ape.editor.known_words import translated_words, words_of
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.errors import InputError
-from fairseq_ape.text.languages import language_name
+from fairseq_ape.text.languages import language_name, subtags
 
 MAX_FOREIGN_KNOWN_SHARE = 0.25
 
@@ -17,9 +18,26 @@ MODEL_SAMPLE = 1000  # Words.
 
 
 def is_foreign(model: Model, mt: str) -> bool:
-    """Whether the MT is in another language or on another subject. Validation has said nothing of those."""
+    """Whether the MT seems to be in another language."""
     words = words_of(mt)
     return bool(words) and _known_share(model, words) <= MAX_FOREIGN_KNOWN_SHARE
+
+
+def is_familiar(model: Model, source: str, mt: str) -> bool:
+    """Whether a segment is like the training data. Validation has said nothing of others."""
+    return not is_foreign(model, mt) and model.known_words.is_usual(source, mt)
+
+
+def refuse_language(model: Model, lang: str) -> None:
+    """Raise `InputError` if the model's words show that it does not correct text in `lang`."""
+    words = _sample_words(model)
+    learnt = identify(words)
+    stated = subtags(lang)[0]
+    if learnt and learnt != stated and stated in language_scores(words):
+        raise InputError(
+            f"the model corrects {language_name(learnt)}, not {language_name(lang)}. "
+            "Use a model of that language"
+        )
 
 
 def refuse_misfit(model: Model, pairs: Sequence[tuple[str, str]]) -> None:
@@ -28,37 +46,26 @@ def refuse_misfit(model: Model, pairs: Sequence[tuple[str, str]]) -> None:
     The model must miss many of the words, and a language identifier must be sure. Either alone can err:
     one on a new subject, the other on a close or rare language.
     """
-    source_words, mt_words = _translated_words(pairs)
+    sides = [translated_words(source, mt) for source, mt in pairs]
+    source_words = [word for words, _ in sides for word in words]
+    mt_words = [word for _, words in sides for word in words]
     if len(mt_words) < MIN_WORDS or _known_share(model, mt_words) >= MIN_FITTING_KNOWN_SHARE:
         return
-    learnt = next(iter(_language_scores(list(model.ngrams.ids)[:MODEL_SAMPLE])))
-    scores = _language_scores(mt_words)
+    learnt = next(iter(language_scores(_sample_words(model))))
+    scores = language_scores(mt_words)
     found = next(iter(scores))
     if scores[found] - scores[learnt] < MIN_LANGUAGE_LEAD:
         return
     cause = f"the model corrects {language_name(learnt)}, but the MT seems to be {language_name(found)}"
-    if next(iter(_language_scores(source_words))) == learnt:
+    if next(iter(language_scores(source_words))) == learnt:
         raise InputError(f"{cause} and the source {language_name(learnt)}. Are the two swapped?")
     raise InputError(f"{cause}. Use a model of that language")
 
 
-def _translated_words(pairs: Sequence[tuple[str, str]]) -> tuple[list[str], list[str]]:
-    """The words of the sources and of the MT. Those on both sides, such as names, show no language."""
-    source_words, mt_words = [], []
-    for pair in pairs:
-        source, mt = map(words_of, pair)
-        shared = set(source) & set(mt)
-        source_words += [word for word in source if word not in shared]
-        mt_words += [word for word in mt if word not in shared]
-    return source_words, mt_words
-
-
 def _known_share(model: Model, words: Sequence[str]) -> float:
-    return fmean(word in model.known_words for word in words)
+    return fmean(word in model.known_words.target for word in words)
 
 
-def _language_scores(words: Sequence[str]) -> dict[str, float]:
-    """The likeliest language comes first."""
-    import py3langid
-
-    return dict(py3langid.rank(" ".join(words)))
+def _sample_words(model: Model) -> list[str]:
+    """The first words of the training post-edits, each once."""
+    return words_of(" ".join(list(model.ngrams.ids)[:MODEL_SAMPLE]))

@@ -34,7 +34,7 @@ class Guard:
     def knows_the_words(self, text: str) -> bool:
         """Whether `text` changes only words that the training data can have taught the networks about."""
         words = set(words_of(text))
-        known = self.model.known_words
+        known = self.model.known_words.target
         new = [word for word in words - self._given_words if word not in known]
         lost = [word for word in self._mt_words - words if word not in known]
         return self._new_ok(new) and self._lost_ok(lost, words)

@@ -1,13 +1,20 @@
 """The words that a model has seen in training, and the words that can be built from them."""
 
+import json
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
+import numpy as np
 import regex
 
+from fairseq_ape.formats.triplets import Triplet
+from fairseq_ape.text.scanner import blank, scan
 from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
 
+USUAL_SEGMENTS = 0.995  # The share of the training segments that count as usual.
 MIN_STEM = 3  # Letters.
 MAX_ENDING = 3
 MIN_ENDING_WORDS = 10  # An ending counts if this many words are known both with and without it.
@@ -16,19 +23,59 @@ _WORD = regex.compile(f"{SPACED_WORD}|{UNSPACED.pattern}")
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case. In a script without spaces, each character is one. Numbers and codes are none."""
-    return [word for word in _WORD.findall(text.lower()) if not any(map(str.isdigit, word))]
+    """In lower case. In a script without spaces, each character is one. Numbers and syntax are none."""
+    prose = blank(text, scan(text))
+    return [word for word in _WORD.findall(prose.lower()) if not any(map(str.isdigit, word))]
 
 
+def translated_words(source: str, translation: str) -> tuple[list[str], list[str]]:
+    """The words of each side, less those on both, such as names."""
+    source_words, target_words = words_of(source), words_of(translation)
+    shared = set(source_words) & set(target_words)
+    return (
+        [word for word in source_words if word not in shared],
+        [word for word in target_words if word not in shared],
+    )
+
+
+@dataclass(frozen=True)
 class KnownWords:
-    def __init__(self, texts: Iterable[str]) -> None:
-        self.words = frozenset(words_of(" ".join(texts)))
+    """`max_unknown_share` is how much of a usual training segment was new, given all the others."""
 
-    def __contains__(self, word: str) -> bool:
-        return word in self.words
+    source: frozenset[str] = frozenset()
+    target: frozenset[str] = frozenset()
+    max_unknown_share: float = 1.0
+
+    def learn(self, triplets: Sequence[Triplet]) -> "KnownWords":
+        """These words and those of the triplets."""
+        pairs = []
+        source_counts: Counter[str] = Counter()
+        target_counts: Counter[str] = Counter()
+        for triplet in dict.fromkeys(triplets):
+            source, mt = translated_words(triplet.src, triplet.mt)
+            pairs.append((source, mt))
+            source_counts.update(set(words_of(triplet.src)))
+            target_counts.update({*mt, *words_of(triplet.pe)})
+        repeated = KnownWords(self.source | _repeated(source_counts), self.target | _repeated(target_counts))
+        shares = [repeated._unknown_share(source, mt) for source, mt in pairs]
+        limit = float(np.quantile(shares, USUAL_SEGMENTS))
+        return KnownWords(self.source.union(source_counts), self.target.union(target_counts), limit)
+
+    @classmethod
+    def load(cls, path: Path) -> "KnownWords":
+        stored = json.loads(path.read_bytes())
+        return cls(frozenset(stored["source"]), frozenset(stored["target"]), stored["max_unknown_share"])
+
+    def save(self, path: Path) -> None:
+        words = {"source": sorted(self.source), "target": sorted(self.target)}
+        path.write_text(json.dumps(words | {"max_unknown_share": self.max_unknown_share}), encoding="utf-8")
+
+    def is_usual(self, source: str, mt: str) -> bool:
+        """Whether a segment has no more unknown words than the training segments had."""
+        return self._unknown_share(*translated_words(source, mt)) <= self.max_unknown_share
 
     def can_build(self, word: str, given: Iterable[str]) -> bool:
-        """Whether `word` is a form or a compound of known words, or of those `given` beside them."""
+        """Whether `word` is a form or a compound of known target words, or of those `given` beside them."""
         given_stems = self._stems_of(given)
         ends = {0}  # Where a part of the word can end.
         for start in range(len(word)):
@@ -38,20 +85,25 @@ class KnownWords:
                         ends.update(end + len(each) for each in self._endings if word.startswith(each, end))
         return len(word) in ends
 
+    def _unknown_share(self, source_words: Sequence[str], mt_words: Sequence[str]) -> float:
+        unknown = sum(word not in self.source for word in source_words)
+        unknown += sum(word not in self.target for word in mt_words)
+        return unknown / max(1, len(source_words) + len(mt_words))
+
     @cached_property
     def _endings(self) -> list[str]:
         """Those that the language adds to words, and the empty one."""
         counts = Counter(
             word[-size:]
-            for word in self.words
+            for word in self.target
             for size in range(1, MAX_ENDING + 1)
-            if len(word) - size >= MIN_STEM and word[:-size] in self.words
+            if len(word) - size >= MIN_STEM and word[:-size] in self.target
         )
         return ["", *(ending for ending, count in counts.items() if count >= MIN_ENDING_WORDS)]
 
     @cached_property
     def _stems(self) -> Container[str]:
-        return self._stems_of(self.words)
+        return self._stems_of(self.target)
 
     def _stems_of(self, words: Iterable[str]) -> set[str]:
         endings = set(self._endings)
@@ -61,3 +113,7 @@ class KnownWords:
             for size in range(MAX_ENDING + 1)
             if word[len(word) - size :] in endings
         }
+
+
+def _repeated(counts: Counter[str]) -> frozenset[str]:
+    return frozenset(word for word, count in counts.items() if count > 1)

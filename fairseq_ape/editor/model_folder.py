@@ -5,7 +5,6 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,7 +12,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from fairseq_ape.editor.known_words import KnownWords
+from fairseq_ape.editor.known_words import KnownWords, words_of
 from fairseq_ape.editor.pretrained.scorer import Scorer
 from fairseq_ape.editor.text_form import TextForm
 from fairseq_ape.errors import InputError
@@ -27,6 +26,7 @@ from fairseq_ape.rerank.ngram import NgramModel
 FORMAT = 2
 MANIFEST = "model.json"
 _LEARNT = "learnt.npy"
+_WORDS = "words.json"
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Member:
 class Model:
     """`weights` rank the candidates, by feature. With none, the model passes the MT through.
 
-    `learnt` holds a digest of each real segment that it was trained on. `langs` is None where the
-    training data did not state them.
+    `learnt` holds a digest of each real segment that it was trained on. `langs` is None where
+    they are not known.
     """
 
     vocabulary: Vocabulary
@@ -57,6 +57,7 @@ class Model:
     learnt: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
     langs: tuple[str, str] | None = None
     tokenised: bool = False
+    known_words: KnownWords = field(default_factory=KnownWords)
 
     @property
     def form(self) -> TextForm:
@@ -66,12 +67,6 @@ class Model:
     def ngrams(self) -> NgramModel:
         """Of the training post-edits."""
         return cast(NgramModel, self.language_model.model)
-
-    @cached_property
-    def known_words(self) -> KnownWords:
-        """Those of the post-edits, and those that translators have changed in the MT more than once."""
-        operands = (operation.partition(" ")[2] for operation in self.operation_model.model.ids)
-        return KnownWords([*self.ngrams.ids, *operands])
 
     @property
     def features(self) -> list[Feature]:
@@ -88,6 +83,7 @@ class Model:
             self.language_model.save(folder / "language.npz")
             self.operation_model.save(folder / "operations.npz")
             np.save(folder / _LEARNT, self.learnt)
+            self.known_words.save(folder / _WORDS)
             for number, member in enumerate(self.members):
                 weights = safetensors.torch.save(member.network.state_dict())
                 (folder / f"network{number}.safetensors").write_bytes(weights)
@@ -156,24 +152,34 @@ class Model:
         for name in manifest["sha256"]:
             if name.partition("/")[0] in scorers:
                 checked(name)
-        language_model = LanguageModel.load(checked("language.npz"))
-        if manifest["format"] == 1:
-            ngrams = cast(NgramModel, language_model.model)
-            manifest |= {"langs": None, "tokenised": ngrams.tokenizer == "none" and "." in ngrams.ids}
-        source_lang, target_lang = manifest["langs"] or ("", "")
-        return cls(
+        model = cls(
             vocabulary,
             members,
-            language_model,
+            LanguageModel.load(checked("language.npz")),
             OperationModel.load(checked("operations.npz")),
             int(manifest["beam"]),
             [Scorer.load(folder / name) for name in scorers],
             {name: float(weight) for name, weight in manifest["weights"].items()},
             manifest["validation"],
             np.load(checked(_LEARNT)) if _LEARNT in manifest["sha256"] else np.empty(0, np.uint64),
-            (source_lang, target_lang) if source_lang else None,
-            manifest["tokenised"],
         )
+        if manifest["format"] == 1:
+            return _complete_format_1(model)
+        langs = manifest["langs"]
+        return dataclasses.replace(
+            model,
+            langs=(langs[0], langs[1]) if langs else None,
+            tokenised=manifest["tokenised"],
+            known_words=KnownWords.load(checked(_WORDS)),
+        )
+
+
+def _complete_format_1(model: Model) -> Model:
+    """Its n-gram models show whether its text was tokenised, and which target words it knows."""
+    operands = (operation.partition(" ")[2] for operation in model.operation_model.model.ids)
+    words = words_of(" ".join([*model.ngrams.ids, *operands]))
+    tokenised = model.ngrams.tokenizer == "none" and "." in model.ngrams.ids
+    return dataclasses.replace(model, tokenised=tokenised, known_words=KnownWords(target=frozenset(words)))
 
 
 def model_files(folder: Path) -> list[str]:

@@ -16,6 +16,7 @@ from fairseq_ape.chunks import chunks
 from fairseq_ape.data.prepare import learn_vocabulary, write_data
 from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
+from fairseq_ape.editor.known_words import KnownWords
 from fairseq_ape.editor.model_folder import Member, Model, model_files
 from fairseq_ape.editor.pretrained.scorer import Scorer
 from fairseq_ape.editor.text_form import TextForm
@@ -39,6 +40,7 @@ from fairseq_ape.formats.triplets import SIDES, Triplet
 from fairseq_ape.nn.network import best_device
 from fairseq_ape.nn.stored import build_network, load_checkpoint
 from fairseq_ape.nn.vocabulary import Vocabulary
+from fairseq_ape.progress import Progress
 from fairseq_ape.rerank.features import LanguageModel, OperationModel
 
 log = logging.getLogger(__name__)
@@ -122,7 +124,7 @@ def _train(data: TrainingData, work: Path, start: Model | None, options: Options
         )
     log.info("Training. If it is interrupted, the same command resumes it")
     with run_trainers(plans):
-        model = _without_networks(data, vocabulary)
+        model = _without_networks(data, vocabulary, start.known_words if start else KnownWords())
         _warm_up(model, examples[:MIN_VALID])
     if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
         log.info("Fine-tuning the pretrained model")
@@ -130,7 +132,6 @@ def _train(data: TrainingData, work: Path, start: Model | None, options: Options
         with run_trainers(plans):
             pass
 
-    log.info("Tuning")
     checkpoints = {name: load_checkpoint(work / name / BEST) for name in DIRECTIONS}
     members = [
         Member(each.architecture, each.network, DIRECTIONS[name]) for name, each in checkpoints.items()
@@ -138,10 +139,12 @@ def _train(data: TrainingData, work: Path, start: Model | None, options: Options
     scorers = [Scorer.load(folder / TUNED) for folder in scoring]
     model = dataclasses.replace(model, members=members, scorers=scorers).to(best_device())
     lists: list[list[Hypothesis]] = []
-    for chunk in chunks(examples, TUNING_CHUNK):
-        lists += propose(model, [segment for segment, _ in chunk])
-        if time.monotonic() >= options.deadline - 3 - 0.1 * tuning:
-            break
+    with Progress("Tuning", len(examples)) as progress:
+        for chunk in chunks(examples, TUNING_CHUNK):
+            lists += propose(model, [segment for segment, _ in chunk])
+            progress.advance(len(chunk))
+            if time.monotonic() >= options.deadline - 3 - 0.1 * tuning:
+                break
     return _tune(model, examples[: len(lists)], lists)
 
 
@@ -156,7 +159,7 @@ def _encode(valid: Sequence[Triplet], form: TextForm) -> list[Example]:
     return examples
 
 
-def _without_networks(data: TrainingData, vocabulary: Vocabulary) -> Model:
+def _without_networks(data: TrainingData, vocabulary: Vocabulary, known_words: KnownWords) -> Model:
     """All of the model that can be had while the trainers run."""
     sample = data.train[:: 1 + len(data.train) // NGRAM_TRIPLETS]
     post_edits = [triplet.pe for triplet in sample]
@@ -169,6 +172,7 @@ def _without_networks(data: TrainingData, vocabulary: Vocabulary) -> Model:
         learnt=np.array(sorted(data.learnt), np.uint64),
         langs=data.langs,
         tokenised=data.tokenised,
+        known_words=known_words.learn(sample),
     )
 
 

@@ -1,0 +1,30 @@
+"""Telling the language of a text from the text itself."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable
+
+import py3langid
+
+PASSAGE = 300  # Characters.
+MIN_PASSAGES = 3
+MAX_PASSAGES = 20
+MIN_AGREEMENT = 0.9
+# Each is too like another language to be told from it, or has another code in translators' files.
+CONFUSABLE = frozenset(("bs", "hr", "sr", "no", "nn", "id", "ms", "tl"))
+
+
+def language_scores(words: Iterable[str]) -> dict[str, float]:
+    """In nats, for each language that the identifier knows. The likeliest comes first."""
+    return dict(py3langid.rank(" ".join(words)))
+
+
+def identify(words: Iterable[str]) -> str | None:
+    """The two-letter code on which nearly all passages of the text agree, if there is one."""
+    passages = textwrap.wrap(" ".join(words), PASSAGE)
+    if len(passages) < MIN_PASSAGES:
+        return None
+    sample = passages[:: 1 + len(passages) // MAX_PASSAGES]
+    [(code, votes)] = Counter(py3langid.classify(passage)[0] for passage in sample).most_common(1)
+    is_sure = votes >= MIN_AGREEMENT * len(sample) and len(code) == 2 and code not in CONFUSABLE
+    return code if is_sure else None
