@@ -1,24 +1,27 @@
+"""`fairseq-ape train`: from files or a memory to a model folder."""
+
 import argparse
 import time
-from collections.abc import Iterator
 from functools import partial
+from itertools import chain
+from typing import Any
 
-from fairseq_ape.command import add_encoding, positive
+from fairseq_ape.command import add_encoding, language_pair, positive
 from fairseq_ape.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    data = "PREFIX for PREFIX.src, .mt and .pe; or a TSV or CSV file; or a job before and after post-editing"
+    data: dict[str, Any] = {"nargs": "+", "action": "append", "default": [], "metavar": "DATA"}
     parser.add_argument(
         "--train",
-        required=True,
-        nargs="+",
-        action="append",
-        metavar="PREFIX",
-        help=f"{data}. Repeat it for more data",
+        help="a PREFIX for PREFIX.src, .mt and .pe; CSV, TSV or XLSX tables; folders of those; or a job, "
+        "or a folder of jobs, before and after post-editing. Repeat it for more data",
+        **data,
     )
+    parser.add_argument("--memory", help="learn from its confirmations that brought their MT")
+    parser.add_argument("--valid", help="as --train (default: set some aside)", **data)
     parser.add_argument(
-        "--valid", nargs="+", action="append", metavar="PREFIX", help="the same (default: set some aside)"
+        "--langs", type=language_pair, metavar="SRC:TGT", help="such as en:de (default: what the data shows)"
     )
     parser.add_argument("--out", required=True, metavar="MODEL", help="the folder to make")
     parser.add_argument(
@@ -44,21 +47,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     started = time.monotonic()
+    if not (args.train or args.memory):
+        raise InputError("give the triplets to learn from, with --train or --memory")
     from fairseq_ape.editor.model_folder import model_files
+    from fairseq_ape.editor.training.reading import common_languages, read_datasets, read_memory, triplets_of
     from fairseq_ape.editor.training.train import Options, train
+    from fairseq_ape.formats.folders import Failures
     from fairseq_ape.formats.output import refuse_folder
-    from fairseq_ape.formats.triplets import Triplet, read_job_triplets, read_triplets
+    from fairseq_ape.formats.triplets import find_datasets, read_triplets
 
-    def read(groups: list[list[str]]) -> Iterator[Triplet]:
-        for names in groups:
-            if len(names) > 2:
-                raise InputError(f"expected one prefix or table, or two jobs, not {len(names)} names")
-            yield from read_job_triplets(*names) if names[1:] else read_triplets(names[0], args.encoding)
+    inputs = [*chain(*args.train, *args.valid), args.memory, args.artificial, args.pretrained]
+    refuse_folder(args.out, model_files, args.overwrite, inputs)
+    train_sets = [dataset for names in args.train for dataset in find_datasets(names)]
+    valid_sets = [dataset for names in args.valid for dataset in find_datasets(names)]
+    confirmed = [read_memory(args.memory, args.langs)] if args.memory else []
+    langs = args.langs or (common_languages(confirmed) if confirmed else None)
 
-    inputs = [name for names in args.train + (args.valid or []) for name in names]
-    refuse_folder(args.out, model_files, args.overwrite, [*inputs, args.artificial, args.pretrained])
-    artificial = partial(read, [[args.artificial]]) if args.artificial else None
+    failures = Failures(len(train_sets + valid_sets), fatal=FileNotFoundError)
+    training = confirmed + read_datasets(train_sets, langs, args.encoding, failures)
+    validation = read_datasets(valid_sets, langs, args.encoding, failures)
     options = Options(
-        args.minutes, artificial, args.oversample, args.start, args.pretrained, args.seed, started
+        minutes=args.minutes,
+        artificial=partial(read_triplets, args.artificial, args.encoding) if args.artificial else None,
+        oversample=args.oversample,
+        start=args.start,
+        pretrained=args.pretrained,
+        seed=args.seed,
+        started=started,
+        langs=langs or common_languages(training + validation),
     )
-    train(read(args.train), read(args.valid) if args.valid else None, args.out, options)
+    train(triplets_of(training), triplets_of(validation) if validation else None, args.out, options)
+    failures.check()

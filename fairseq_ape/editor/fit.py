@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from fairseq_ape.editor.identification import identify, language_scores
+from fairseq_ape.editor.identification import identify, language_scores, rules_out
 from fairseq_ape.editor.known_words import translated_words, words_of
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.errors import InputError
-from fairseq_ape.text.languages import language_name, subtags
+from fairseq_ape.text.languages import language_name
 
 MAX_FOREIGN_KNOWN_SHARE = 0.25
 
@@ -30,10 +30,8 @@ def is_familiar(model: Model, source: str, mt: str) -> bool:
 
 def refuse_language(model: Model, lang: str) -> None:
     """Raise `InputError` if the model's words show that it does not correct text in `lang`."""
-    words = _sample_words(model)
-    learnt = identify(words)
-    stated = subtags(lang)[0]
-    if learnt and learnt != stated and stated in language_scores(words):
+    learnt = identify(_sample_words(model))
+    if learnt and rules_out(learnt, lang):
         raise InputError(
             f"the model corrects {language_name(learnt)}, not {language_name(lang)}. "
             "Use a model of that language"

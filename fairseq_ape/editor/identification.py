@@ -6,12 +6,15 @@ from collections.abc import Iterable
 
 import py3langid
 
+from fairseq_ape.text.languages import shortest_code, subtags
+
 PASSAGE = 300  # Characters.
 MIN_PASSAGES = 3
 MAX_PASSAGES = 20
 MIN_AGREEMENT = 0.9
 # Each is too like another language to be told from it, or has another code in translators' files.
 CONFUSABLE = frozenset(("bs", "hr", "sr", "no", "nn", "id", "ms", "tl"))
+MAX_REGION_LENGTH = 3  # A longer subtag names a script or a variant, which the identifier may not know.
 
 
 def language_scores(words: Iterable[str]) -> dict[str, float]:
@@ -28,3 +31,12 @@ def identify(words: Iterable[str]) -> str | None:
     [(code, votes)] = Counter(py3langid.classify(passage)[0] for passage in sample).most_common(1)
     is_sure = votes >= MIN_AGREEMENT * len(sample) and len(code) == 2 and code not in CONFUSABLE
     return code if is_sure else None
+
+
+def rules_out(identified: str, stated: str) -> bool:
+    """Whether a text that was `identified` as one language cannot be in the `stated` one."""
+    language, *details = subtags(stated)
+    language = shortest_code(language)
+    if language in (identified, *CONFUSABLE) or any(len(each) > MAX_REGION_LENGTH for each in details):
+        return False
+    return language in language_scores(())

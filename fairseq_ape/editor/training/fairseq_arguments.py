@@ -20,25 +20,27 @@ LEARNING_RATE = 3e-3
 MAX_PASSES = 40
 MIN_UPDATES = 400
 EPOCH_UPDATES = 100  # Little data is repeated, so that saving and validating do not take over.
+OVERRUN = 0.1  # A run that is past its expected end is taken to need this share more.
 BEST = "checkpoint_best.pt"
 _START = "start.pt"
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A module to run in a data folder. It stops after `updates` or `seconds`, or else when it sees fit."""
+    """A module to run in a data folder. It is expected to stop after `updates` or `seconds`."""
 
     module: str
     arguments: list[str]
-    updates: float
+    updates: int
     seconds: float
 
     def seconds_left(self, statistics: dict[str, str]) -> float | None:
         """An estimate from the trainer's latest log lines."""
-        if math.isinf(self.updates) or not (done := int(statistics.get("num_updates", 0))):
+        if not (done := int(statistics.get("num_updates", 0))):
             return None
         used = float(statistics.get("wall", 0))
-        return max(0, min(self.seconds - used, used * (self.updates - done) / done))
+        updates_left = self.updates - done if done <= self.updates else OVERRUN * done
+        return max(0, min(self.seconds - used, used * updates_left / done))
 
 
 def plan_network(data: Path, oversample: int, seconds: float, seed: int, start: Member | None) -> Plan:
@@ -59,15 +61,14 @@ def plan_network(data: Path, oversample: int, seconds: float, seed: int, start: 
         --distributed-world-size 1 --num-workers 0 --data-buffer-size 0
         --log-format json --log-interval 10
         """
+    updates = max(MIN_UPDATES, MAX_PASSES * tokens // batch)
     if math.isinf(seconds):
-        updates = math.inf
         arguments += f"""
             --lr-scheduler reduce_lr_on_plateau --warmup-updates 100 --warmup-init-lr {LEARNING_RATE / 20}
             --lr-shrink 0.5 --lr-patience 1 --lr-threshold 0.002 --stop-min-lr {LEARNING_RATE / 50}
             --patience 5
             """
     else:
-        updates = max(MIN_UPDATES, MAX_PASSES * tokens // batch)
         arguments += f"--lr-scheduler timed --stop-time-hours {seconds / 3600} --max-update {updates}"
     if start:
         settings = dataclasses.asdict(start.network.settings)

@@ -18,6 +18,8 @@ from fairseq_ape.editor.training.fairseq_arguments import Plan
 from fairseq_ape.errors import InputError
 from fairseq_ape.progress import Progress
 
+POLL_SECONDS = 0.5
+
 _STATISTICS = re.compile(r"(?:train_inner|valid)\W+(\{.*\})$")
 _ENVIRONMENT = {
     # oneDNN keeps a kernel for every shape of batch: 800 MB, if left to its default.
@@ -55,6 +57,10 @@ class Trainer:
             if match := _STATISTICS.search(line):
                 self.statistics = self.statistics | json.loads(match[1])
 
+    @property
+    def seconds_left(self) -> float | None:
+        return self.plan.seconds_left(self.statistics)
+
     def stop(self) -> None:
         self.process.kill()
         self.reader.join()
@@ -71,7 +77,7 @@ class Trainer:
 
 
 @contextmanager
-def run_trainers(plans: dict[Path, Plan]) -> Iterator[None]:
+def run_trainers(work: str, plans: dict[Path, Plan]) -> Iterator[None]:
     """Train in each data folder while the block runs, then wait for the trainers and show their progress."""
     with ExitStack() as stack:
         trainers = []
@@ -79,30 +85,21 @@ def run_trainers(plans: dict[Path, Plan]) -> Iterator[None]:
             trainers.append(Trainer(folder, plan, max(1, torch.get_num_threads() // len(plans))))
             stack.callback(trainers[-1].stop)
         yield
-        _wait(trainers)
+        _wait(work, trainers)
 
 
-def _wait(trainers: list[Trainer]) -> None:
+def _wait(work: str, trainers: list[Trainer]) -> None:
+    """Show the progress of the trainer that has the longest to go."""
     started = time.monotonic()
-    with Progress("Training") as progress:
+    with Progress(work) as progress:
         while waiting := [trainer for trainer in trainers if trainer.process.poll() != 0]:
             for trainer in waiting:
                 trainer.check()
-            waiting[0].reader.join(0.5)
-            if waiting[0].statistics:
-                _show(progress, waiting[0], time.monotonic() - started)
-
-
-def _show(progress: Progress, trainer: Trainer, seconds: float) -> None:
-    """Count seconds where the end is known, and else updates."""
-    statistics = trainer.statistics
-    updates = int(statistics.get("num_updates", 0))
-    loss = f", validation loss {statistics['valid_loss']}" if "valid_loss" in statistics else ""
-    seconds_left = trainer.plan.seconds_left(statistics)
-    if seconds_left is None:
-        progress.work = f"Training until it stops improving{loss}. Updates"
-        progress.advance(updates - progress.done)
-    else:
-        progress.work = f"Update {updates}{loss}"
-        progress.total = seconds + seconds_left
-        progress.advance(seconds - progress.done)
+            waiting[0].reader.join(POLL_SECONDS)
+            slowest = max(waiting, key=lambda trainer: trainer.seconds_left or 0)
+            if slowest.seconds_left is not None:
+                loss = slowest.statistics.get("valid_loss")
+                seconds = time.monotonic() - started
+                progress.work = f"{work}, validation loss {loss}" if loss else work
+                progress.total = seconds + slowest.seconds_left
+                progress.advance(seconds - progress.done)

@@ -42,6 +42,7 @@ from fairseq_ape.nn.stored import build_network, load_checkpoint
 from fairseq_ape.nn.vocabulary import Vocabulary
 from fairseq_ape.progress import Progress
 from fairseq_ape.rerank.features import LanguageModel, OperationModel
+from fairseq_ape.text.languages import name_pair
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +88,10 @@ def train(
     start_up = min(10, 3 + 1.5 * (time.monotonic() - options.started))
     start = Model.load(options.start) if options.start else None
     data = TrainingData.of(list(triplets), None if valid is None else list(valid), options.langs, start)
+    if data.langs:
+        log.info("The languages are %s", name_pair(data.langs))
+    else:
+        log.warning("The data does not show its languages, so the model records none. --langs gives them")
     replaces_model = bool(model_files(Path(out)))
     with workspace(out, _fingerprint(data, start, options)) as work:
         if work.exists():
@@ -123,13 +128,12 @@ def _train(data: TrainingData, work: Path, start: Model | None, options: Options
             work / name, options.oversample, share * seconds, options.seed, member
         )
     log.info("Training. If it is interrupted, the same command resumes it")
-    with run_trainers(plans):
+    with run_trainers("Training" if options.minutes else "Training until it stops improving", plans):
         model = _without_networks(data, vocabulary, start.known_words if start else KnownWords())
         _warm_up(model, examples[:MIN_VALID])
     if waiting := [folder for folder in scoring if not (folder / TUNED).exists()]:
-        log.info("Fine-tuning the pretrained model")
         plans = {folder: plan_scorer(folder, SCORERS_SHARE * seconds, options.seed) for folder in waiting}
-        with run_trainers(plans):
+        with run_trainers("Fine-tuning the pretrained model", plans):
             pass
 
     checkpoints = {name: load_checkpoint(work / name / BEST) for name in DIRECTIONS}
