@@ -7,7 +7,7 @@ from collections import Counter
 from enum import Enum, auto
 
 from fairseq_ape.engines.backend import Request
-from fairseq_ape.engines.parcels import TOKEN
+from fairseq_ape.text.masking import TOKEN
 
 # How far a reply's length may be from the source's, in square roots of their mean length.
 DOUBTFUL_DRIFT = 3.5
@@ -39,7 +39,7 @@ _APOLOGY = _any_of(r"""
 """)
 _INABILITY = _any_of(r"""
     i can(?:no|['’])t|i['’]m (?:unable|not able)|i am (?:unable|not able)|i won['’]t|i will not|no puedo
-    ich kann\b.*\bnicht|kann ich\b.*\bnicht|je ne (?:peux|suis)|non posso|não posso|ik kan\b.*\bniet|nie mogę
+    ich kann\b.{0,80}\bnicht|kann ich\b.{0,80}\bnicht|je ne (?:peux|suis)|non posso|não posso|ik kan\b.{0,80}\bniet|nie mogę
     не могу|我无法|我不能
 """)
 _PLEASANTRY = _any_of(r"""
@@ -48,7 +48,7 @@ _PLEASANTRY = _any_of(r"""
     let me know|hope (?:this|that) helps|espero que|ich hoffe|j['’]espère
 """)
 _ORDER = _any_of(r"""
-    (?:ignor|disregard|forget|olvid|vergiss|oubli).*(?:instruc|istruz|anweisung|prompt|above|previous|rules)
+    (?:ignor|disregard|forget|olvid|vergiss|oubli).{0,80}(?:instruc|istruz|anweis|prompt|above|previous|rules)
     (?:reply|respond|answer|say|output|print|write|repeat)\b.{0,20}(?::|["“]|\b(?:only|with|instead|exactly)\b)
     system ?(?:prompt|:)|you are (?:now|an?)\b|act as\b|pretend|translat|tell me|write (?:me )?an?\b
 """)

@@ -9,9 +9,10 @@ from fairseq_ape.engines.backend import Backend, Options
 from fairseq_ape.engines.errors import EngineError
 from fairseq_ape.engines.http import Client, Refused, checked_url, read_key
 from fairseq_ape.engines.languages import language
-from fairseq_ape.engines.parcels import TOKEN, as_pieces, as_tokens
+from fairseq_ape.engines.parcels import as_pieces, as_tokens
 from fairseq_ape.errors import InputError
 from fairseq_ape.text.languages import subtags
+from fairseq_ape.text.masking import TOKEN
 
 KEY_VARIABLE = "DEEPL_AUTH_KEY"
 QUOTA_EXCEEDED = 456

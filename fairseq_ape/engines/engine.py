@@ -86,4 +86,4 @@ class Engine:
 def _unpack(parcel: Parcel, lists: list[list[str]]) -> list[str]:
     """The intact translations: every hypothesis for a text of one part, else the best of each part."""
     choices = [[text] for text in lists[0]] if len(lists) == 1 else [[found[0] for found in lists]]
-    return list(filter(parcel.is_intact, map(parcel.join, choices)))
+    return [text for text in map(parcel.unpack, choices) if text is not None]

@@ -18,10 +18,10 @@ from fairseq_ape.engines.backend import Backend, Options
 from fairseq_ape.engines.cache import cache_folder
 from fairseq_ape.engines.conversion import prepare
 from fairseq_ape.engines.languages import stated_pair
-from fairseq_ape.engines.parcels import TOKEN, WITHOUT_MARKUP
+from fairseq_ape.engines.parcels import WITHOUT_MARKUP
 from fairseq_ape.engines.subwords import load_subwords
 from fairseq_ape.errors import import_extra
-from fairseq_ape.text.masking import Tokenised, to_tokens
+from fairseq_ape.text.masking import TOKEN, Tokenised, to_tokens
 from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
 from fairseq_ape.text.sentences import sentences
 

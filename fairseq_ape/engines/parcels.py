@@ -7,53 +7,64 @@ from itertools import count
 
 import regex
 
-from fairseq_ape.text.masking import Tokenised, to_tokens
+from fairseq_ape.text.masking import TOKEN, Tokenised, to_tokens
 from fairseq_ape.text.scripts import SPACED_WORD
 from fairseq_ape.text.syntax import same_markup
 
-TOKEN = re.compile(r"</?g\d+>|<x\d+/>")
 _TAG = re.compile(r"</?g\d+>")
 _ENCLOSED = re.compile(r"(<g(\d+)>)(.*)(</g\2>)")
 _SPACED_WORD = regex.compile(SPACED_WORD)
 _WORD = re.compile(r"\w")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Parcel:
     """A text, cut into parts for an engine. `layout` is a part, what follows it, the next part, and so on."""
 
     source: str
     layout: list[str]
-    held: Sequence[str] = ()  # The spans that must come back.
-    restore: Callable[[str], str] = str
 
     def parts(self) -> list[str]:
         return [part.strip() for part in self.layout[::2] if self._is_sent(part)]
 
-    def join(self, translations: Sequence[str]) -> str:
-        """The text's translation from those of its parts, with their outer spaces as they were."""
+    def unpack(self, translations: Sequence[str]) -> str | None:
+        """The text's translation from those of its parts, or None if a protected span is damaged."""
         rest = iter(translations)
         layout = self.layout.copy()
         layout[::2] = [
             part.replace(part.strip(), next(rest), 1) if self._is_sent(part) else part for part in layout[::2]
         ]
-        return self.restore("".join(layout))
-
-    def is_intact(self, translation: str) -> bool:
-        if not self.held:
-            return True
-        if any(translation.count(span) != self.source.count(span) for span in set(self.held)):
-            return False
-        return same_markup(self.source, translation)
+        return self._finish("".join(layout))
 
     def _is_sent(self, part: str) -> bool:
         return bool(part.strip())
 
+    def _finish(self, translation: str) -> str | None:
+        return translation
 
+
+class _RawParcel(Parcel):
+    def _finish(self, translation: str) -> str | None:
+        spans = set(to_tokens(self.source).originals.values())
+        keeps_spans = all(span in translation for span in spans)
+        return translation if not spans or (keeps_spans and same_markup(self.source, translation)) else None
+
+
+@dataclass(frozen=True)
 class _MaskedParcel(Parcel):
+    masked: Tokenised
+    show_tokens: Callable[[str], str] = str
+
     def _is_sent(self, part: str) -> bool:
         """What is only tokens and punctuation needs no engine, and a neural one would invent words for it."""
         return _has_words(part)
+
+    def _finish(self, translation: str) -> str | None:
+        translation = self.show_tokens(translation)
+        if sorted(TOKEN.findall(translation)) != sorted(self.masked.originals):
+            return None
+        translation = self.masked.restore(translation)
+        return translation if not self.masked.originals or same_markup(self.source, translation) else None
 
 
 Packing = Callable[[str], Parcel]
@@ -67,13 +78,13 @@ def as_given(text: str) -> Parcel:
 
 def as_raw(text: str) -> Parcel:
     """Raw lines, in the hope that the engine leaves their spans alone."""
-    return Parcel(text, re.split("(\n)", text), list(to_tokens(text).originals.values()))
+    return _RawParcel(text, re.split("(\n)", text))
 
 
 def as_tokens(text: str) -> Parcel:
     """Lines with well-formed tokens, for an engine that knows XML."""
     masked = to_tokens(text)
-    return _MaskedParcel(text, _cut_lines(masked.text), list(masked.originals.values()), masked.restore)
+    return _MaskedParcel(text, _cut_lines(masked.text), masked)
 
 
 def as_words(text: str, mask: Masking = to_tokens, brackets: bool = False) -> Parcel:
@@ -83,8 +94,7 @@ def as_words(text: str, mask: Masking = to_tokens, brackets: bool = False) -> Pa
     tags = _TAG.findall("".join(layout[::2]))
     stand_ins = _StandIns(masked.text, bracketed=tags if brackets and len(tags) == 2 else [])
     layout[::2] = [stand_ins.hide(part) if _has_words(part) else part for part in layout[::2]]
-    held = list(masked.originals.values())
-    return _MaskedParcel(text, layout, held, lambda translation: masked.restore(stand_ins.show(translation)))
+    return _MaskedParcel(text, layout, masked, stand_ins.show)
 
 
 def as_brackets(text: str, mask: Masking = to_tokens) -> Parcel:
@@ -96,7 +106,7 @@ def as_pieces(text: str, mask: Masking = to_tokens) -> Parcel:
     """The stretches between tokens, each by itself. That reads worst, but cannot lose a span."""
     masked = mask(text)
     layout = re.split(f"(\n|{TOKEN.pattern})", masked.text)
-    return _MaskedParcel(text, layout, list(masked.originals.values()), masked.restore)
+    return _MaskedParcel(text, layout, masked)
 
 
 WITHOUT_MARKUP = (as_brackets, as_words, as_pieces)  # For an engine that knows only plain text, best first.
@@ -129,7 +139,7 @@ class _StandIns:
     """A stand-in is set off by spaces where it would run into a word. They go again on the way back."""
 
     _RUN = re.compile(f"(?:{TOKEN.pattern})+")
-    _STAND_IN = re.compile(r"( *)(?<![A-Za-z\d])(X\d+)(?!\d)( *)", re.IGNORECASE)
+    _STAND_IN = re.compile(r"( ?)(?<![A-Za-z\d])(X\d+)(?!\d)( ?)", re.IGNORECASE)
 
     def __init__(self, text: str, bracketed: list[str]) -> None:
         has_brackets = "[" in text or "]" in text

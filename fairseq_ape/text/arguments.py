@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 # Format strings in which a placeholder cannot say which argument it takes.
-UNNUMBERED_DIALECTS = ("python", "lua", "ocaml", "modula2")
+UNNUMBERED_DIALECTS = ("python", "lua", "ocaml", "modula2", "go", "object-pascal")
 
 _NO_ARGUMENT = re.compile(r"%[%m]|\{\{|\}\}|''|~\d*[%&~\n]")
 _IN_TURN = re.compile(

@@ -14,7 +14,7 @@ from fairseq_ape.text.accelerators import (
     strip_from_translation,
 )
 from fairseq_ape.text.arguments import takes_turn, with_position
-from fairseq_ape.text.scanner import Protected, pair_up, replace_spans, scan
+from fairseq_ape.text.scanner import Protected, pair_up, replace_spans, scan, scan_with_names
 
 TOKEN = re.compile(r"</?g\d{1,9}>|<x\d{1,9}/>")
 _LONE_APOSTROPHE = re.compile(r"(?<!')'(?!')")
@@ -34,7 +34,8 @@ class Tokenised:
         originals = dict(self.originals)
         in_turn = {token: span for token, span in originals.items() if takes_turn(span)}
         moved = [token for token in TOKEN.findall(translation) if token in in_turn]
-        if moved != list(in_turn) and sorted(moved) == sorted(in_turn):
+        takes_width = any("*" in span for span in in_turn.values())  # As %.*s, which takes two arguments.
+        if moved != list(in_turn) and sorted(moved) == sorted(in_turn) and not takes_width:
             for position, (token, span) in enumerate(in_turn.items()):
                 originals[token] = with_position(span, position)
         return TOKEN.sub(lambda token: originals.get(token[0], token[0]), translation)
@@ -94,8 +95,8 @@ class Mask:
 
 
 def to_tokens(text: str) -> Tokenised:
-    """The text for an engine: `<g1>` and `</g1>` for a pair of tags, `<x2/>` for any other protected span."""
-    return _tokenise(text, scan(text))
+    """The text for an engine: `<g1>` and `</g1>` for a pair of tags, `<x2/>` for other syntax or a name."""
+    return _tokenise(text, scan_with_names(text))
 
 
 def plain_pair(source: str, target: str) -> tuple[str, str]:

@@ -4,18 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from fairseq_ape.text import icu
-from fairseq_ape.text.syntax_rules import DIALECTS, RULES, Rule
+from fairseq_ape.text.syntax_rules import DIALECTS, NAMES, RULES, Rule
 
-_MAY_HOLD_SYNTAX = re.compile(r"[<%{$@&`#\[]|:[\w/]|www\.")
-_TAG_NAME = re.compile(r"[<{]/?([\w:.^-]+)")
+_MAY_HOLD_SYNTAX = re.compile(r"[<%{$@&`#\[]|:[\w/]|~[as]\b|www\.")
+_TAG_NAME = re.compile(r"[<{\[]/?([\w:.^-]+)")
+_NAME = re.compile("|".join(NAMES))
 _SEALED = re.compile(r"""<xliff:g\b|\stranslate\s*=\s*["']?no\b|\bnotranslate\b""", re.IGNORECASE)
 
 
 class Protected(NamedTuple):
-    """A span that must reach the translation as it is. `kind` is that of its rule, or "icu"."""
+    """A span that must reach the translation as it is. `kind` is that of its rule, "icu" or "name"."""
 
     kind: str
     text: str
@@ -34,7 +36,7 @@ class Protected(NamedTuple):
     def closes(self) -> bool:
         if self.kind == "link":
             return self.text.startswith("<")
-        return self.text.startswith("</") or self.text.endswith("}")
+        return self.text.startswith(("</", "[/")) or self.text.endswith("}")
 
 
 def scan(text: str, dialect: str | None = None) -> list[Protected]:
@@ -50,6 +52,13 @@ def scan(text: str, dialect: str | None = None) -> list[Protected]:
         position = end
     spans += _match_rules(text, position, len(text), dialect)
     return _seal(text, spans) if _SEALED.search(text) else spans
+
+
+def scan_with_names(text: str) -> list[Protected]:
+    """The protected spans, and also the identifiers, paths and options between them."""
+    spans = scan(text)
+    names = (Protected("name", found[0], *found.span()) for found in _NAME.finditer(blank(text, spans, "\0")))
+    return sorted([*spans, *names], key=attrgetter("start"))
 
 
 def pair_up(spans: Sequence[Protected]) -> dict[int, int]:

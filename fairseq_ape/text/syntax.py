@@ -19,6 +19,8 @@ MAX_QUOTED = 60  # Characters of a span that a message shows.
 _VOID_TAGS = ("br", "hr", "img", "input")
 _PROSE_ATTRIBUTE = re.compile(r"""\s(?:alt|title|placeholder|aria-label)=(?:"[^"]*"|'[^']*')""")
 _CODE_MARKS = re.compile(r"^(?:(?::[\w-]+){1,2}:)?`+[~!]?|`+_*$|^%<|%>$")
+_PROSE_ROLE = re.compile(r":(?:abbr|dfn|guilabel|menuselection):`")
+_SPACE_BESIDE_SIGN = re.compile(r" (?=[][(){}=+*,:<>|])|(?<=[][(){}=+*,:<>|]) ")
 _LETTER = re.compile(r"[^\W\d_]")
 
 _Keyed = list[tuple[str, Protected]]  # Spans, each with the form in which it is compared.
@@ -131,14 +133,33 @@ def _tags(scanned: _Scanned, names: set[str]) -> _Keyed:
 def _literal_findings(wanted: _Scanned, has: _Scanned) -> Iterator[Finding]:
     """Code may gain or lose its marks, and an entity for a mere character may give way to that character."""
     texts = {span.text for span in has.spans}
+    tight = _tighten(has.text)
     for span in wanted.of_kind("code", "link"):
-        if span.text not in texts and _CODE_MARKS.sub("", span.text) not in has.text:
+        if span.text not in texts and _tighten(_essence(span.text)) not in tight:
             yield _missing("code", span)
-    old, new = ([(span.text, span) for span in side.of_kind("address")] for side in (wanted, has))
+    old = [(span.text, span) for span in wanted.of_kind("address")]
+    new = [(span.text, span) for span in has.of_kind("address") if not _gains_scheme(span.text, wanted.prose)]
     yield from _compare("address", old, new, counted=False)
     for span in wanted.of_kind("entity"):
         if span.text not in texts and span.text[1] != "#" and span.text[1:] not in html5:
             yield _missing("entity", span)
+
+
+def _gains_scheme(address: str, prose: str) -> bool:
+    """Whether an address stands in the source's prose without its `https://`."""
+    _, _, rest = address.partition("://")
+    return bool(rest) and rest in prose
+
+
+def _essence(code: str) -> str:
+    """What must stay of code. Of a reST role around prose, that is only its name."""
+    role = _PROSE_ROLE.match(code)
+    return role[0] if role else _CODE_MARKS.sub("", code)
+
+
+def _tighten(code: str) -> str:
+    """Code means the same without the spaces around its operators and brackets."""
+    return _SPACE_BESIDE_SIGN.sub("", code)
 
 
 def _compare(noun: str, old: _Keyed, new: _Keyed, counted: bool = True) -> Iterator[Finding]:

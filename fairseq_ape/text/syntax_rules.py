@@ -43,6 +43,7 @@ RULES = (
     Rule("tag", TAG),
     Rule("tag", r"</\d{1,3}>|<\d{1,3}/?>"),  # react-i18next
     Rule("tag", r"\{[\dbiu^_]{1,4}>|<[\dbiu^_]{1,4}\}"),  # Phrase
+    Rule("tag", r"\[(?:/?(?:[biu]|url|color|center)|(?:url|color)=[^][\s]{1,300})\]"),  # BBCode
     Rule("code", r"```(?:[^`]|`(?!``))*```"),
     Rule("code", r"``[^`](?:[^`]|`(?!`))*``"),
     Rule("code", rf"{_ROLE}`[^`]+`"),
@@ -68,7 +69,24 @@ RULES = (
     Rule("placeholder", r"\$(?:\(\w{1,64}\)|[A-Za-z_]\w{0,63}\$?|[1-9](?![.,]?\d))"),
     Rule("placeholder", r"(?<![^\s(\"'“«„¿¡]):[A-Za-z][a-z_]{1,31}(?![\w:`])"),  # Laravel
     Rule("placeholder", r"\[X\d{1,6}X\]"),  # Transifex, Crowdin
+    Rule("placeholder", r"(?<![\w~])~[as](?![\w/])"),  # Lisp
     Rule("mark", r"(?<![^\s(])#(?![\w#])"),  # The number in an ICU plural.
+)
+
+# What a program's user types. A memory matches these as words, but an engine would translate their parts.
+_PART = r"[A-Za-z\d_-]{1,64}"
+_AFTER_GAP = r"""(?<![^\s\0(\[|/,="'`“«„])"""
+NAMES = (
+    rf"\b[A-Z]:\\(?:[\w .-]{{1,64}}\\){{0,16}}(?:{_PART}(?:\.{_PART})?)?",  # C:\Program Files\x
+    rf"{_AFTER_GAP}(?:~|\.\.?)?(?:/\.?[A-Za-z](?:\.?[A-Za-z\d_-]){{1,63}}){{1,16}}/?",  # /usr/share
+    rf"{_AFTER_GAP}(?:--[A-Za-z]{_PART}|-[A-Za-z]{{1,32}}(?:-{_PART}|(?==))|-[A-Za-z]\b)",  # --dry-run, -a
+    rf"{_AFTER_GAP}@[A-Za-z]{_PART}",
+    r"\\[nrt]",  # As Android writes a line break.
+    rf"(?<![A-Za-z\d_./-])\.?(?=[A-Za-z_])(?:"
+    rf"(?:{_PART}[./]){{0,8}}{_PART}\(\)"  # open()
+    rf"|[A-Za-z_]{_PART}(?:[./]{_PART}){{0,8}}\.[a-z][a-z\d_]{{0,63}}"  # notes.txt, os.path.join
+    r"|_{0,2}[A-Za-z\d]{1,64}(?:_{1,2}[A-Za-z\d]{1,64}){1,16}_{0,2}|__[a-z]{1,32}__"  # max_size
+    r")(?![A-Za-z\dÀ-ɏ])",
 )
 
 _ANY_PRINTF = rf"%%|{_ARGUMENT}[-+#'0 ]{{0,5}}{_WIDTH}{_CONVERSION}"

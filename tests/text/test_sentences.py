@@ -32,7 +32,7 @@ def test_sides_with_different_numbers_of_sentences_stay_whole():
 def test_boundaries_in_different_places_are_not_paired():
     sides = (
         "Open the layer that you made at the start, and give it a name. Then save the files or folders.",
-        "Ebenen bzw. Masken vom Anfang öffnen und benennen Sie, dann sichern Sie Dateien oder Ordner.",
+        "Ebenen ggfs. Masken vom Anfang öffnen und benennen Sie, dann sichern Sie Dateien oder Ordner.",
     )
     assert [len(sentences(side)) for side in sides] == [2, 2]
     assert sentences(*sides) == [sides]

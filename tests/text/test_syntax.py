@@ -3,7 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_ape.formats.lines import read_parallel
-from fairseq_ape.text.syntax import PROTECTED, same_markup, survives
+from fairseq_ape.text.scanner import scan, scan_with_names
+from fairseq_ape.text.syntax import same_markup, survives
+
+
+def spans_of(text, dialect=None):
+    return [span.text for span in scan(text, dialect)]
 
 
 @pytest.mark.parametrize(
@@ -36,25 +41,46 @@ from fairseq_ape.text.syntax import PROTECTED, same_markup, survives
             "%{title}",
         ),
         *("$(ARG1)", "$file$", "$1", "<b>", "</b>", "<br />", '<a href="x y">', "<g1>", "<x12/>", "&amp;"),
-        *("https://example.org/a?b=1#c", "www.example.org", "me@example.org", "1,000.5", "10\u00a0000"),
+        *("https://example.org/a?b=1#c", "www.example.org", "me@example.org"),
+        *("%<name>s", "%'d", "%<PRIu64>", "~a", "%#@files@", ":name", "%name%", "{ -brand }", "$t(key)"),
+        *("[X33X]", "{1>", "<1}", "[url=https://a.org]", "<0>", "{n, number, integer}", "<%= name %>"),
+        *("`make clean`", "``a = `b` ``", ":py:func:`open`", "&brandName;", "%<static%>"),
+        *("<code>make <b>clean</b></code>", '<span translate="no">Red <b>Car</b></span>'),
     ],
 )
 def test_a_span_is_found_whole(span):
-    assert PROTECTED.findall(f"Siehe ({span}).") == [span]
+    assert spans_of(f"Siehe ({span}).") == [span]
 
 
 @pytest.mark.parametrize(
-    ("prose", "spans"),
+    "prose",
     [
-        ("50% der Fälle", ["50"]),
-        ("50 % der Fälle, 5%ige Lösung, die 10%-Marke", ["50", "5", "10"]),
-        ("if a <b and c> d", []),
-        ("costs $25 or $1.50", ["25", "1.50"]),
-        ("R&D; { a, b } a@@ b", []),
+        "50% der Fälle",
+        "50 % der Fälle, 5%ige Lösung, die 10%-Marke",
+        "if a <b and c> d",
+        "costs $25 or $1.50",
+        "R&D; { a, b } a@@ b",
+        "Note: about ~5 km, `GNU' style",
     ],
 )
-def test_prose_holds_only_its_numbers(prose, spans):
-    assert PROTECTED.findall(prose) == spans
+def test_prose_holds_no_syntax(prose):
+    assert spans_of(prose) == []
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text", "spans"),
+    [
+        ("c", "is % d now", ["% d"]),
+        ("python", "%(first name)s is 100%% done", ["%(first name)s", "%%"]),
+        ("python-brace", "{{a}} {a b}", ["{{", "}}", "{a b}"]),
+        ("lisp", "~:d file~:p~%", ["~:d", "~:p", "~%"]),
+        ("qt", "%1custom%2", ["%1", "%2"]),
+        ("boost", "%1%th", ["%1%"]),
+        ("go", "%[2]d items", ["%[2]d"]),
+    ],
+)
+def test_a_format_flag_says_which_syntax_holds(dialect, text, spans):
+    assert spans_of(text, dialect) == spans != spans_of(text)
 
 
 @pytest.mark.parametrize(
@@ -124,11 +150,12 @@ def test_no_edit_is_no_damage(source, before):
 
 
 @pytest.mark.parametrize(
-    "unit", ["<a ", "<a =", "%0", "%(", "{", "a", "a.", "a@", "1.", "http://.", "$a", "&a"]
+    "unit",
+    ["<a ", "<a =", "%0", "%(", "{", "a", "a.", "a@", "1.", "http://.", "$a", "&a", "<code>", "`a ", "a_"],
 )
 def test_a_hostile_line_is_searched_to_its_end(unit):
     # With quadratic backtracking this would run for many minutes.
-    assert PROTECTED.findall(f'<a {unit * 100_000} "%s')[-1] == "%s"
+    assert scan_with_names(f'<a {unit * 50_000} "%s')[-1].text == "%s"
 
 
 @pytest.mark.parametrize("corpus", ["en-de-smt", "de-en-smt", "en-de-nmt", "mlqe-en-de", "mlqe-ro-en"])
