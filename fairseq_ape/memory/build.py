@@ -1,17 +1,20 @@
 """Make a memory, or add to one."""
 
 import logging
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fairseq_ape.engines import Engine
-from fairseq_ape.engines.nbest import NbestEngine
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.entries import Entry
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.store import Store, revise
-from fairseq_ape.memory.stored_index import load_statistics, save_statistics
+from fairseq_ape.memory.journal import revise
+from fairseq_ape.memory.live_index import IndexedTexts, grow
+from fairseq_ape.memory.store import Store
+from fairseq_ape.memory.stored_index import has_plain_index, load_statistics, save_statistics
 from fairseq_ape.text.languages import fits, name_pair
 
 log = logging.getLogger(__name__)
@@ -20,34 +23,71 @@ MAX_CHARACTERS = 600_000_000  # Of all sources and targets together.
 GROWTH = 1.2  # The selector is trained again once the memory has grown by this factor.
 
 
+class TooLarge(InputError):
+    def __init__(self, path: str | Path) -> None:
+        super().__init__(f"{path}: a memory holds at most {MAX_CHARACTERS:,} characters. Split it")
+
+
+class Importer:
+    """Adds files to the draft of a memory."""
+
+    def __init__(self, draft: Store) -> None:
+        self._draft = draft
+        self._before = len(draft)
+        self._characters = 0
+
+    def __len__(self) -> int:
+        return len(self._draft)
+
+    @property
+    def new_entries(self) -> int:
+        return len(self) - self._before
+
+    def add(self, entries: Iterable[Entry | tuple[str, str]]) -> None:
+        """Add the entries of one file, or none of them if reading it fails."""
+        added = time.time_ns()
+        with self._draft.database.transaction():
+            for given in entries:
+                entry = given if isinstance(given, Entry) else Entry(*given)
+                self._characters += len(entry.source) + len(entry.target)
+                if self._characters > MAX_CHARACTERS:
+                    raise TooLarge(self._draft.path)
+                if entry.source.strip() and entry.target.strip():
+                    self._draft.add(entry, added, skip_known=True)
+
+
 def build(
     path: str | Path,
-    pairs: Iterable[tuple[str, str]],
+    entries: Iterable[Entry | tuple[str, str]],
     langs: tuple[str, str] | None = None,
     engine: Engine | None = None,
-    *,
-    retrain: bool = False,
 ) -> int:
-    """Add the pairs that the memory lacks, and return how many. On any failure, it stays as it was."""
-    if isinstance(engine, NbestEngine):
-        raise InputError(f"engine {engine.name}: an n-best list serves only `repair`. Build without it")
-    with revise(path) as store:
-        before, langs = len(store), languages(path, langs)
-        about: dict = (
-            store.read("about") if before else {"langs": langs, "trained_on": 0, "with_engine": False}
+    """Add the entries that the memory lacks, and return how many. On any failure, it stays as it was."""
+    with importing(path, langs, engine) as importer:
+        importer.add(entries)
+        return importer.new_entries
+
+
+@contextmanager
+def importing(
+    path: str | Path, langs: tuple[str, str] | None, engine: Engine | None = None, retrain: bool = False
+) -> Iterator[Importer]:
+    """If the block succeeds, what it added is indexed with the confirmations so far, and is put in place."""
+    if engine and not engine.may_read_memory:
+        log.info(
+            "%s gets no stored text, so the selector learns without it (see --share-memory)", engine.name
         )
-        store.add(_usable(pairs, path))
-        total = len(store)
-        if not total:
-            raise InputError(f"{path}: no entry with both a source and a target was given")
-        log.info("%s: %d new entries, %d in all", path, total - before, total)
-        statistics = _index(store, before) if total > before else None
-        if retrain or total >= GROWTH * about["trained_on"] or (engine and not about["with_engine"]):
-            if about["with_engine"] and not engine and not retrain:
-                log.info("The selector was trained with an engine and is kept. Give --engine to renew it")
-            else:
-                _train(store, statistics or load_statistics(store), engine, about)
-    return total - before
+        engine = None
+    with revise(path, languages(path, langs)) as draft:
+        languages(path, langs)  # Another build may have made the memory while this one waited.
+        importer = Importer(draft)
+        yield importer
+        log.info("%s: %d new entries, %d in all", path, importer.new_entries, len(draft))
+        if draft.characters() > MAX_CHARACTERS:
+            raise TooLarge(path)
+        statistics = _index(draft)
+        if len(draft) and _needs_training(draft, engine, retrain):
+            _train(draft, statistics, engine)
 
 
 def languages(path: str | Path, wanted: tuple[str, str] | None) -> tuple[str, str]:
@@ -57,38 +97,44 @@ def languages(path: str | Path, wanted: tuple[str, str] | None) -> tuple[str, st
             raise InputError(f"{path}: a new memory needs its languages, such as --langs en:es")
         return wanted
     with closing(Store.open(path)) as store:
-        source, target = store.read("about")["langs"]
-    if wanted and not fits((source, target), wanted):
-        raise InputError(f"{path}: the memory is {source}:{target}, not {name_pair(wanted)}")
-    return wanted or (source, target)
+        langs = store.langs
+    if wanted and not fits(langs, wanted):
+        raise InputError(f"{path}: the memory is {name_pair(langs)}, not {name_pair(wanted)}")
+    return wanted or langs
 
 
-def _usable(pairs: Iterable[tuple[str, str]], path: str | Path) -> Iterator[tuple[str, str]]:
-    characters = 0
-    for source, target in pairs:
-        characters += len(source) + len(target)
-        _check_size(characters, path)
-        if source.strip() and target.strip():
-            yield source, target
+def index_afresh(draft: Store) -> Statistics:
+    return _extend_index(draft, Corpus.empty())
 
 
-def _check_size(characters: int, path: str | Path) -> None:
-    if characters > MAX_CHARACTERS:
-        raise InputError(f"{path}: a memory holds at most {MAX_CHARACTERS:,} characters. Split it")
+def _index(draft: Store) -> Statistics:
+    if not has_plain_index(draft):
+        return index_afresh(draft)
+    statistics = load_statistics(draft)
+    return statistics if statistics.size == len(draft) else _extend_index(draft, statistics.corpus)
 
 
-def _index(store: Store, before: int) -> Statistics:
-    _check_size(store.characters(), store.path)
-    corpus = load_statistics(store).corpus if before else Corpus.empty()
-    statistics = Statistics.gather(corpus.extended(store.pairs(before)))
-    save_statistics(store, statistics)
+def _extend_index(draft: Store, corpus: Corpus) -> Statistics:
+    statistics = grow(corpus, IndexedTexts(draft), 0, len(draft))
+    save_statistics(draft, statistics)
     return statistics
 
 
-def _train(store: Store, statistics: Statistics, engine: Engine | None, about: dict) -> None:
+def _needs_training(draft: Store, engine: Engine | None, retrain: bool) -> bool:
+    had_engine = draft.about["with_engine"]
+    if retrain or (engine and not had_engine):
+        return True
+    has_grown = len(draft) >= GROWTH * draft.about["trained_on"]
+    if has_grown and had_engine and not engine:
+        log.info("The selector was trained with an engine and is kept. Give --engine to renew it")
+        return False
+    return has_grown
+
+
+def _train(draft: Store, statistics: Statistics, engine: Engine | None) -> None:
     from fairseq_ape.repair.selector.training import train
 
     log.info("Training the selector")
-    selector = train(statistics, store, engine)
-    store.write("selector", selector and selector.to_json())
-    store.write("about", about | {"trained_on": len(store), "with_engine": bool(engine and selector)})
+    selector = train(statistics, IndexedTexts(draft), engine, langs=draft.langs)
+    draft.write("selector", selector and selector.to_json())
+    draft.update_about(trained_on=len(draft), with_engine=bool(engine and selector))

@@ -1,72 +1,81 @@
-"""An open memory, as the pipeline asks it: for exact matches, near matches and their repair."""
+"""An open memory, which takes confirmations and follows those of other processes."""
 
-from dataclasses import dataclass, replace
+import threading
+from contextlib import suppress
 from pathlib import Path
 
-from fairseq_ape.engines import Engine
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.entries import Entry
+from fairseq_ape.memory.build import build
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import tokenize
-from fairseq_ape.memory.store import Store
-from fairseq_ape.memory.stored_index import load_statistics
-from fairseq_ape.repair.query import Query
-from fairseq_ape.repair.repairer import Repairer
+from fairseq_ape.memory.journal import Journal
+from fairseq_ape.memory.records import Record
+from fairseq_ape.memory.snapshot import Snapshot
+from fairseq_ape.memory.store import MemoryChanged, Store
 from fairseq_ape.repair.result import Match
-from fairseq_ape.repair.selector.model import Selector
-
-
-@dataclass(frozen=True, slots=True)
-class ExactMatch:
-    """`text` is the match's target in the query's form. `rivals` are other targets with as good a claim."""
-
-    match: Match
-    text: str
-    rivals: tuple[str, ...] = ()
 
 
 class Memory:
-    """Threads may share one."""
+    """Threads may share one. Each question is put to the memory as it is now."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = path
-        self._store = Store.open(path)
-        source, target = self._store.read("about")["langs"]
-        self.langs: tuple[str, str] = (source, target)
-        stored = self._store.read("selector")
-        selector = stored and Selector.from_json(stored)
-        self._repairer = Repairer(load_statistics(self._store), self._store, selector)
+        self._file = Path(path).resolve()
+        self._lock = threading.Lock()
+        self._snapshot = _load(path)
+        self._journal = Journal(self._snapshot.store)
+        self.langs = self._snapshot.store.langs
+
+    @classmethod
+    def create(cls, path: str | Path, langs: tuple[str, str]) -> "Memory":
+        """Make an empty memory, and open it."""
+        if Path(path).exists():
+            raise InputError(f"{path} exists already. Choose another name")
+        build(path, [], langs)
+        return cls(path)
+
+    def confirm(self, entry: Entry) -> None:
+        """Store a translator's final text. It is on the disk when this returns."""
+        self._journal.append(entry)
+
+    def refresh(self) -> Snapshot:
+        """The memory with all that any process has confirmed, added or removed so far."""
+        with self._lock:
+            with suppress(MemoryChanged):
+                if not self._snapshot.store.database.has_moved:
+                    self._snapshot = self._snapshot.caught_up()
+                    return self._snapshot
+            self._snapshot = _load(self._file)
+            return self._snapshot
+
+    @property
+    def generation(self) -> str | None:
+        """As of the last `refresh`. It changes when entries or records are removed or renumbered."""
+        return self._snapshot.store.generation
+
+    def triplets(self, after: int = 0) -> list[Record]:
+        """The records of this `generation` that have an `mt` and a number above `after`, in order."""
+        return list(self._snapshot.store.records(after, only_triplets=True))
 
     @property
     def statistics(self) -> Statistics:
-        return self._repairer.statistics
+        return self.refresh().statistics
 
     def __len__(self) -> int:
-        return len(self.statistics.corpus)
+        return len(self.refresh())
 
     def __getitem__(self, entry: int) -> tuple[str, str]:
         """An entry's source and target, as stored."""
-        return self._store[entry]
+        return self.refresh()[entry]
 
     def matches(self, source: str, threshold: float = 60, k: int = 1) -> list[Match]:
-        """The k entries with the best fuzzy-match scores, unrepaired. Of tied entries, the earlier wins."""
-        check_threshold(threshold)
-        found = self.statistics.corpus.search(tokenize(source), threshold, min(k, len(self))) if k > 0 else []
-        return [Match(*self[entry], score) for entry, score in found]
-
-    def exact(self, source: str, context: str | None = None, plural: int | None = None) -> ExactMatch | None:
-        if (entry := self._store.find(source)) is None:
-            return None
-        match = Match(*self[entry], 100.0)
-        return ExactMatch(match, match.target)
-
-    def near(self, source: str, threshold: float) -> Query | None:
-        """A source with its nearest entries, if one reaches the threshold."""
-        return Query.find(self.statistics.corpus, source, threshold)
-
-    def repairer(self, engine: Engine | None, paper: bool = False) -> Repairer:
-        return replace(self._repairer, engine=engine, paper=paper)
+        """The k entries with the best fuzzy-match scores, unrepaired. Of tied entries, the newer wins."""
+        while True:
+            with suppress(MemoryChanged):
+                return self.refresh().matches(source, threshold, k)
 
 
-def check_threshold(threshold: float) -> None:
-    if not 0 <= threshold <= 100:
-        raise InputError(f"the threshold is a score from 0 to 100, not {threshold}")
+def _load(path: str | Path) -> Snapshot:
+    while True:
+        with suppress(MemoryChanged):
+            return Snapshot.load(Store.open(path))

@@ -1,68 +1,96 @@
-"""A memory on disk: one SQLite file, which is replaced whole and never changed in place.
+"""The tables of a memory: its entries, their records, and the parts that are derived from them."""
 
-So a reader needs no lock and keeps a consistent view, and a writer that dies leaves the old file as it was.
-"""
-
-import hashlib
 import json
-import shutil
-import sqlite3
-import threading
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from fairseq_ape.errors import InputError
+from fairseq_ape.formats.entries import Entry
+from fairseq_ape.memory.database import APPLICATION_ID, FORMAT, Database
+from fairseq_ape.memory.records import FIELDS, Claim, Record, from_fields, hash_fields, hash_text, to_fields
 
-FORMAT = 1
-APPLICATION_ID = 0x41504554  # "APET"
+ROWS_READ_TOGETHER = 1000
 _DTYPES = {"|b1", "<i2", "<i4", "<i8", "<u8", "<f4"}
-_SCHEMA = f"""
+_FORMAT_1 = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY, source TEXT NOT NULL, target TEXT NOT NULL,
     source_hash INTEGER NOT NULL, target_hash INTEGER NOT NULL, UNIQUE (source_hash, target_hash)
 );
 CREATE TABLE parts (name TEXT PRIMARY KEY, type TEXT NOT NULL, crc INTEGER NOT NULL, data BLOB NOT NULL);
 """
+# Format 1 reads as if each entry had one record that says nothing.
+_BLANK_RECORDS = f"""
+SELECT id, id AS entry, NULL AS context, NULL AS plural, NULL AS date, NULL AS origin, NULL AS mt,
+    NULL AS details, {hash_fields(to_fields(Entry("", "")))} AS hash, 0 AS added FROM entries
+"""
+_MIGRATION = (
+    """CREATE TABLE records (
+        id INTEGER PRIMARY KEY, entry INTEGER NOT NULL, context TEXT, plural INTEGER, date INTEGER,
+        origin TEXT, mt TEXT, details TEXT, hash INTEGER NOT NULL, added INTEGER NOT NULL
+    )""",
+    f"INSERT INTO records {_BLANK_RECORDS}",
+    "CREATE INDEX records_by_entry ON records (entry, hash)",
+    "CREATE INDEX triplets ON records (id) WHERE mt IS NOT NULL",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+class MemoryChanged(InputError):
+    """A build or a removal has rewritten the memory since it was opened. Open or refresh it again."""
 
 
 class Store:
-    """Entries, numbered from 0, and named parts: arrays or JSON. Threads may share one."""
+    """One generation of a memory, which confirmations only add to. Threads may share one.
 
-    def __init__(self, path: str | Path, connection: sqlite3.Connection) -> None:
-        self.path = path
-        self._connection = connection
-        self._lock = threading.Lock()
+    Entries are the distinct pairs of a source and a target, numbered from 0. Parts are arrays or JSON.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.path = database.name
+        self._version = database.pragma("data_version")
+        self._format = database.pragma("user_version")
+        self.about: dict = self._read("about")
+        self.langs: tuple[str, str] = (self.about["langs"][0], self.about["langs"][1])
+        self.generation: str | None = self.about.get("generation")
 
     @classmethod
     def open(cls, path: str | Path) -> "Store":
-        if not Path(path).is_file():
-            raise InputError(f"{path}: no such memory. Make one with: fairseq-ape memory build")
-        with Path(path).open("rb") as stream:
-            header = stream.read(100)
-        if (
-            not header.startswith(b"SQLite format 3\0")
-            or int.from_bytes(header[68:72], "big") != APPLICATION_ID
-        ):
-            raise InputError(
-                f"{path}: not a memory, or a damaged one. Make one with: fairseq-ape memory build"
-            )
-        if (version := int.from_bytes(header[60:64], "big")) > FORMAT:
-            raise InputError(
-                f"{path}: the memory has format {version}, newer than {FORMAT}. Upgrade fairseq_ape"
-            )
-        address = f"{Path(path).resolve().as_uri()}?mode=ro&immutable=1"
-        return cls(path, sqlite3.connect(address, uri=True, check_same_thread=False))
+        return cls(Database.open(path))
+
+    @classmethod
+    def create(cls, database: Database, langs: tuple[str, str]) -> "Store":
+        """Make the tables in an empty file."""
+        database.connection.executescript(_FORMAT_1)
+        _write(database, "about", {"langs": langs, "trained_on": 0, "with_engine": False})
+        _write(database, "selector", None)
+        store = cls(database)
+        store.migrate()
+        return store
 
     def close(self) -> None:
-        self._connection.close()
+        self.database.close()
+
+    @property
+    def format(self) -> int:
+        self._check_generation()
+        return self._format
+
+    def is_current(self) -> bool:
+        try:
+            if self.database.has_moved:
+                return False
+            self._check_generation()
+        except MemoryChanged:
+            return False
+        return True
 
     def __len__(self) -> int:
         return self._ask("SELECT coalesce(max(id), 0) FROM entries")[0][0]
@@ -70,103 +98,141 @@ class Store:
     def __getitem__(self, entry: int) -> tuple[str, str]:
         return self._entries(entry, 1)[0]
 
-    def pairs(self, start: int = 0) -> Iterator[tuple[str, str]]:
-        """Stream the entries, in the order in which they were added."""
-        total = len(self)
-        for first in range(start, total, 1000):
-            yield from self._entries(first, min(1000, total - first))
+    def pairs(self, start: int = 0, end: int | None = None) -> Iterator[tuple[str, str]]:
+        """Stream the entries, in the order in which they were first added."""
+        end = len(self) if end is None else end
+        for first in range(start, end, ROWS_READ_TOGETHER):
+            yield from self._entries(first, min(ROWS_READ_TOGETHER, end - first))
 
     def characters(self) -> int:
         return self._ask("SELECT total(length(source) + length(target)) FROM entries")[0][0]
 
-    def find(self, source: str) -> int | None:
-        """The first entry with just this source."""
-        [(number,)] = self._ask("SELECT min(id) FROM entries WHERE source_hash = ?", _hash(source))
-        return number - 1 if number and self[number - 1][0] == source else None
+    def last_record(self) -> int:
+        return self._ask(f"SELECT coalesce(max(id), 0) FROM {self._records}")[0][0]
+
+    def records(self, after: int = 0, only_triplets: bool = False) -> Iterator[Record]:
+        """Stream the records whose number is above `after`, in order."""
+        query = f"""
+            SELECT r.id, added, source, target, source_hash, target_hash, hash, {FIELDS}
+            FROM {self._records} r LEFT JOIN entries e ON e.id = r.entry
+            WHERE r.id > ? {"AND mt IS NOT NULL" if only_triplets else ""} ORDER BY r.id LIMIT ?"""
+        while rows := self._ask(query, after, ROWS_READ_TOGETHER):
+            for row in rows:
+                number, added, source, target = row[:4]
+                hashes, fields = row[4:7], row[7:]
+                if hashes != (hash_text(str(source)), hash_text(str(target)), hash_fields(fields)):
+                    raise self.database.damaged(f"record {number} fails its checksum")
+                yield Record(number, from_fields(source, target, fields), added)
+            after = rows[-1][0]
+
+    def claims(self, sources: Collection[str], last_record: int) -> dict[str, list[Claim]]:
+        """For those of the sources that are stored, their records up to `last_record`, in order."""
+        query = f"""
+            SELECT source, target_hash, e.id - 1, target, context, plural, date, added
+            FROM entries e JOIN {self._records} r ON r.entry = e.id
+            WHERE source_hash IN ({", ".join("?" * len(sources))}) AND +r.id <= ? ORDER BY r.id"""
+        found = defaultdict(list)
+        checked = set()
+        for source, target_hash, *values in self._ask(query, *map(hash_text, sources), last_record):
+            claim = Claim(*values)
+            if claim.entry not in checked and hash_text(str(claim.target)) != target_hash:
+                raise self.database.damaged(f"entry {claim.entry + 1} fails its checksum")
+            checked.add(claim.entry)
+            found[source].append(claim)
+        return dict(found)
 
     def read(self, name: str) -> Any:
-        rows = self._ask("SELECT type, crc, data FROM parts WHERE name = ?", name)
-        kind, crc, data = rows[0] if rows else (None, None, None)
-        if (
-            not isinstance(data, bytes)
-            or kind not in (*_DTYPES, "json")
-            or _checksum(name, kind, data) != crc
-        ):
-            raise self._damaged(f"its {name} fails its checksum")
-        return json.loads(zlib.decompress(data)) if kind == "json" else np.frombuffer(bytearray(data), kind)
+        try:
+            return self._read(name)
+        finally:
+            self._check_generation()
 
     def write(self, name: str, value: Any) -> None:
-        if isinstance(value, np.ndarray):
-            kind, data = value.dtype.str, value.tobytes()
-        else:
-            kind, data = "json", zlib.compress(json.dumps(value).encode())
-        self._connection.execute(
-            "REPLACE INTO parts VALUES (?, ?, ?, ?)", (name, kind, _checksum(name, kind, data), data)
-        )
+        _write(self.database, name, value)
 
-    def add(self, pairs: Iterable[tuple[str, str]]) -> None:
-        """Append the pairs that are not there yet."""
-        rows = ((source, target, _hash(source), _hash(target)) for source, target in pairs)
-        self._connection.executemany("INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?, ?)", rows)
+    def update_about(self, **changes: Any) -> None:
+        self.about = self.about | changes
+        self.write("about", self.about)
+
+    def migrate(self) -> None:
+        """Bring the tables to the present format, in one transaction."""
+        if self.format < FORMAT:
+            with self.database.transaction():
+                for statement in _MIGRATION:
+                    self.database.connection.execute(statement)
+            self._format = FORMAT
+
+    def add(self, entry: Entry, added: int, skip_known: bool = False) -> None:
+        """Append a record, and its entry if that is new. `skip_known` leaves out a record that is there."""
+        execute = self.database.connection.execute
+        hashes = hash_text(entry.source), hash_text(entry.target)
+        fields = to_fields(entry)
+        fields_hash = hash_fields(fields)
+        inserted = execute(
+            "INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?, ?)", (entry.source, entry.target, *hashes)
+        )
+        number = inserted.lastrowid
+        if not inserted.rowcount:
+            [(number,)] = execute("SELECT id FROM entries WHERE source_hash = ? AND target_hash = ?", hashes)
+            same = "SELECT 1 FROM records WHERE entry = ? AND hash = ? LIMIT 1"
+            if skip_known and execute(same, (number, fields_hash)).fetchall():
+                return
+        values = number, *fields, fields_hash, added
+        execute("INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+    def delete(self, records: Iterable[int]) -> None:
+        """Delete records, and the entries that are left with none. The other entries close up."""
+        connection = self.database.connection
+        connection.executemany("DELETE FROM records WHERE id = ?", ((number,) for number in records))
+        connection.execute("DELETE FROM entries WHERE id NOT IN (SELECT entry FROM records)")
+        kept = [number for (number,) in connection.execute("SELECT id FROM entries ORDER BY id")]
+        moves = [(new, old) for new, old in enumerate(kept, 1) if new != old]
+        connection.executemany("UPDATE entries SET id = ? WHERE id = ?", moves)
+        connection.executemany("UPDATE records SET entry = ? WHERE entry = ?", moves)
+
+    @property
+    def _records(self) -> str:
+        return "records" if self._format == FORMAT else f"({_BLANK_RECORDS})"
 
     def _entries(self, first: int, count: int) -> list[tuple[str, str]]:
         rows = self._ask("SELECT * FROM entries WHERE id > ? AND id <= ? ORDER BY id", first, first + count)
-        if len(rows) != count or any(
-            [_hash(str(text)) for text in row[1:3]] != list(row[3:]) for row in rows
-        ):
-            raise self._damaged(f"an entry near number {first + 1} fails its checksum")
+        is_sound = all((hash_text(str(row[1])), hash_text(str(row[2]))) == row[3:] for row in rows)
+        if len(rows) != count or not is_sound:
+            raise self.database.damaged(f"an entry near number {first + 1} fails its checksum")
         return [row[1:3] for row in rows]
 
     def _ask(self, query: str, *values: object) -> list:
-        try:
-            with self._lock:
-                return self._connection.execute(query, values).fetchall()
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise self._damaged(str(error)[:100]) from None
+        """A generation never comes back, so rows are of this one if it still stands after they are read."""
+        rows = self.database.ask(query, *values)
+        self._check_generation()
+        return rows
 
-    def _damaged(self, cause: str) -> InputError:
-        return InputError(f"{self.path}: the memory is damaged ({cause}). Restore it, or build a new one")
+    def _check_generation(self) -> None:
+        version = self.database.pragma("data_version")  # It changes when another connection commits.
+        if version == self._version:
+            return
+        if self._read("about").get("generation") != self.generation:
+            raise MemoryChanged(f"{self.path}: another command rewrote the memory meanwhile. Try again")
+        self._format = self.database.pragma("user_version")
+        self._version = version
 
-
-@contextmanager
-def revise(path: str | Path) -> Iterator[Store]:
-    """A private copy of a memory, which takes its place if the block changes it and succeeds.
-
-    Writers take turns, so each starts from what the last one left.
-    """
-    target = Path(path).resolve()
-    if not target.parent.is_dir() or target.is_dir():
-        raise InputError(f"{path}: a memory is one file, in a folder that exists")
-    draft = target.with_name(f".{target.name}.part")  # The same name each time, so a killed run leaves one.
-    with FileLock(target.with_name(f".{target.name}.lock")):
-        try:
-            draft.unlink(missing_ok=True)
-            if exists := target.exists():
-                Store.open(path).close()
-                draft.touch(0o600)
-                shutil.copy(target, draft)
-            with closing(sqlite3.connect(draft)) as connection:
-                connection.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000;")
-                connection.executescript("" if exists else _SCHEMA)
-                yield Store(path, connection)
-                connection.commit()
-                changed = connection.total_changes
-            if changed:
-                draft.replace(target)
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{path}: cannot be written ({error}). It is as it was") from None
-        except OSError as error:
-            if error.filename is None or str(draft) in (str(error.filename), str(error.filename2)):
-                error.filename = str(path)
-            raise
-        finally:
-            draft.unlink(missing_ok=True)
+    def _read(self, name: str) -> Any:
+        rows = self.database.ask("SELECT type, crc, data FROM parts WHERE name = ?", name)
+        kind, crc, data = rows[0] if rows else (None, None, None)
+        is_known = isinstance(data, bytes) and kind in (*_DTYPES, "json")
+        if not is_known or _checksum(name, kind, data) != crc:
+            raise self.database.damaged(f"its {name} fails its checksum")
+        return json.loads(zlib.decompress(data)) if kind == "json" else np.frombuffer(bytearray(data), kind)
 
 
-def _checksum(name: str, kind: str, data: bytes) -> int:
+def _write(database: Database, name: str, value: Any) -> None:
+    if isinstance(value, np.ndarray):
+        kind, data = value.dtype.str, value.tobytes()
+    else:
+        kind, data = "json", zlib.compress(json.dumps(value).encode())
+    row = name, kind, _checksum(name, kind, data), data
+    database.connection.execute("REPLACE INTO parts VALUES (?, ?, ?, ?)", row)
+
+
+def _checksum(name: str, kind: Any, data: Any) -> int:
     return zlib.crc32(data, zlib.crc32(f"{name} {kind}".encode()))
-
-
-def _hash(text: str) -> int:
-    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, "big", signed=True)

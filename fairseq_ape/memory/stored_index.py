@@ -30,6 +30,16 @@ def save_statistics(store: Store, statistics: Statistics) -> None:
         parts |= {f"{name}.suffixes": suffix_array.suffixes, f"{name}.first": suffix_array.first}
     for name, value in parts.items():
         store.write(name, value)
+    store.update_about(is_plain=True)
+
+
+def has_plain_index(store: Store) -> bool:
+    """Format 1 indexed entries with their accelerators. Its index stays until the next build."""
+    return store.about.get("is_plain", False)
+
+
+def indexed_entries(store: Store) -> int:
+    return len(store.read("source.starts")) - 1
 
 
 def load_statistics(store: Store) -> Statistics:

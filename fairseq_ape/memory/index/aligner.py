@@ -4,12 +4,14 @@ The jump distribution is fixed and has geometric tails, so a sentence pair costs
 What earlier entries have taught enters as prior counts, so new entries are aligned without the old ones.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numba import njit
 
-from fairseq_ape.memory.index.lexicon import Lexicon
+from fairseq_ape.memory.index.lexicon import Lexicon, PooledLexicon
 from fairseq_ape.memory.index.text import Text
-from fairseq_ape.memory.index.word_ids import MARKUP, NUMBER
+from fairseq_ape.memory.index.word_ids import MARKUP, NUMBER, WordIds
 
 ITERATIONS = 5
 MAX_CELLS = 20_000_000  # Word pairs trained together, which bounds the working memory.
@@ -26,29 +28,45 @@ OTHER_LITERAL = 0.05
 LINK = 0.35
 
 
-def align(source: Text, target: Text, stems: np.ndarray, new: np.ndarray, visible: np.ndarray) -> None:
-    """Fill in the links of the entries that `new` marks. Only those that `visible` marks teach anything."""
+def align(
+    source: Text,
+    target: Text,
+    vocabulary: WordIds,
+    new: np.ndarray,
+    visible: np.ndarray,
+    lexicons: Sequence[tuple[WordIds, Lexicon]] = (),
+) -> None:
+    """Fill in the links of the entries that `new` marks.
+
+    Only those that `visible` marks teach anything, and so do the `lexicons` of other entries.
+    """
+    stems = vocabulary.stems
     known = visible & ~new
     cells = (source.lengths.astype(np.int64) + 1) * (target.lengths + 1)
     for chosen, iterations in ((new & visible, ITERATIONS), (new & ~visible, 0)):
         entries = np.flatnonzero(chosen)
         batch_of = np.cumsum(cells[entries]) // MAX_CELLS
         for batch in np.split(entries, np.flatnonzero(np.diff(batch_of)) + 1) if len(entries) else ():
-            _align_batch(source, target, stems, batch, Lexicon.of(source, target, stems, known), iterations)
+            own = vocabulary, Lexicon.of(source, target, stems, known)
+            prior = PooledLexicon([own, *lexicons], vocabulary.words)
+            _align_batch(source, target, stems, batch, prior, iterations)
             known[batch] = visible[batch]
 
 
 def _align_batch(
-    source: Text, target: Text, stems: np.ndarray, entries: np.ndarray, prior: Lexicon, iterations: int
+    source: Text, target: Text, stems: np.ndarray, entries: np.ndarray, prior: PooledLexicon, iterations: int
 ) -> None:
     cells, pairs, counts = _number_pairs(source, target, stems, entries)
-    sources, targets, prior_counts = pairs >> 32, pairs & 0xFFFFFFFF, prior.look_up(pairs)
+    sources, targets = pairs >> 32, pairs & 0xFFFFFFFF
+    prior_counts = prior.look_up(sources, targets)
     totals = []
-    for side, earlier in ((source, prior.source_totals), (target, prior.target_totals)):
+    sides = (source, prior.source_totals, prior.source_size), (target, prior.target_totals, prior.target_size)
+    for side, earlier, earlier_size in sides:
         chosen = np.zeros(len(side.lengths), bool)
         chosen[entries] = iterations > 0
-        total = earlier + np.bincount(stems[side.ids[side.spread(chosen)]], minlength=len(stems))
-        total[0] = total.sum() * NULL  # The null word's share of the text.
+        own = np.bincount(stems[side.ids[side.spread(chosen)]], minlength=len(stems))
+        total = earlier + own
+        total[0] = (earlier_size + own.sum()) * NULL  # The null word's share of the text.
         totals.append(total + 1)
     counts *= iterations > 0
     for _ in range(iterations + 1):

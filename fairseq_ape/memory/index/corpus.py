@@ -1,13 +1,14 @@
 """A memory's entries as word ids, aligned and indexed."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fairseq_ape.memory.index.aligner import align
 from fairseq_ape.memory.index.fuzzy_search import MatchIndex
+from fairseq_ape.memory.index.lexicon import Lexicon
 from fairseq_ape.memory.index.text import Text
 from fairseq_ape.memory.index.tokens import MAX_WORDS, is_prose, locate, tokenize, with_initial
 from fairseq_ape.memory.index.word_ids import BOUNDARY, UNKNOWN, WordIds
@@ -44,12 +45,21 @@ class Corpus:
         return self.index.search(self.source, self.vocabulary.ids(words), threshold, k, skip_identical)
 
     def inner_case(self, word: str) -> str:
-        return _inner_case(word, self.vocabulary, self.inner_counts)
+        return _inner_case(word, self.inner_count)
 
-    def extended(self, pairs: Iterable[tuple[str, str]], visible: np.ndarray | None = None) -> "Corpus":
+    def inner_count(self, word: str) -> int:
+        return _count(word, self.vocabulary, self.inner_counts)
+
+    def extended(
+        self,
+        pairs: Iterable[tuple[str, str]],
+        visible: np.ndarray | None = None,
+        earlier: Sequence[tuple["Corpus", Lexicon]] = (),
+    ) -> "Corpus":
         """This corpus and more entries, of which only the new are aligned.
 
         An entry that is not `visible` can be matched, but nothing is learnt from it.
+        The `earlier` parts of the same memory lend what they have learnt.
         """
         vocabulary = WordIds(self.vocabulary.words, self.vocabulary.forms)
         source_ids, target_ids, glued, initials = _encode(pairs, vocabulary)
@@ -62,12 +72,17 @@ class Corpus:
         inner[initials] = False
         counts = np.bincount(target.ids[inner], minlength=len(vocabulary)).astype(np.int32)
         counts[: len(self.inner_counts)] += self.inner_counts
+
+        def inner_count(word: str) -> int:
+            return _count(word, vocabulary, counts) + sum(part.inner_count(word) for part, _ in earlier)
+
         distinct, which = np.unique(target.ids[initials], return_inverse=True)
-        recased = [_inner_case(vocabulary.words[number], vocabulary, counts) for number in distinct]
+        recased = [_inner_case(vocabulary.words[number], inner_count) for number in distinct]
         target.ids[initials] = np.array(list(map(vocabulary.intern, recased)), np.int32)[which]
         vocabulary.complete()
 
-        align(source, target, vocabulary.stems, new, visible)
+        lexicons = [(part.vocabulary, lexicon) for part, lexicon in earlier]
+        align(source, target, vocabulary, new, visible, lexicons)
         counts = np.pad(counts, (0, len(vocabulary) - len(counts)))
         index = MatchIndex.build(source, len(vocabulary))
         return Corpus(vocabulary, source, target, np.append(self.glued, glued), counts, index)
@@ -78,13 +93,17 @@ def first_prose(words: list[str]) -> int | None:
     return next((position for position, word in enumerate(words) if is_prose(word)), None)
 
 
-def _inner_case(word: str, vocabulary: WordIds, counts: np.ndarray) -> str:
+def _count(word: str, vocabulary: WordIds, counts: np.ndarray) -> int:
+    number = vocabulary.id(word)
+    return 0 if number == UNKNOWN else int(counts[number])
+
+
+def _inner_case(word: str, inner_count: Callable[[str], int]) -> str:
     """A capital stays on acronyms, and on words that mostly have one inside a sentence."""
     lower = with_initial(word, upper=False)
     if lower == word or lower != word.lower():
         return word
-    as_is, lowered = (0 if n == UNKNOWN else counts[n] for n in map(vocabulary.id, (word, lower)))
-    return word if as_is > lowered else lower
+    return word if inner_count(word) > inner_count(lower) else lower
 
 
 def _encode(pairs: Iterable[tuple[str, str]], vocabulary: WordIds) -> tuple[np.ndarray, ...]:

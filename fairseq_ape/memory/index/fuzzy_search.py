@@ -21,10 +21,21 @@ class MatchIndex(NamedTuple):
         return cls(*_invert(source.ids, source.starts, vocabulary_size))
 
     def search(
-        self, source: Text, query: np.ndarray, threshold: float, k: int = 1, skip_identical: bool = False
+        self,
+        source: Text,
+        query: np.ndarray,
+        threshold: float,
+        k: int = 1,
+        skip_identical: bool = False,
+        latest: bool = False,
     ) -> list[tuple[int, float]]:
-        """The k best entries that score above zero and at least `threshold`. Ties go to the earlier."""
-        entries, scores = _search(*self, source.ids, source.starts, query, threshold / 100, k, skip_identical)
+        """The k best entries that score above zero and at least `threshold`.
+
+        Ties go to the earlier entry, or to the `latest`.
+        """
+        entries, scores = _search(
+            *self, source.ids, source.starts, query, threshold / 100, k, skip_identical, latest
+        )
         return list(zip(entries.tolist(), scores.tolist(), strict=True))
 
 
@@ -71,6 +82,7 @@ def _search(
     threshold: float,
     k: int,
     skip_identical: bool,
+    latest: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Visit the query's words from the rarest up.
 
@@ -115,7 +127,7 @@ def _search(
             edits = _distance(query, ids, starts[entry], m, int((1 - bar) * longer), row)
             score = (longer - edits) / longer
             if score >= bar and not (skip_identical and edits == 0):
-                found = _rank(entries, scores, found, entry, score)
+                found = _rank(entries, scores, found, entry, score, latest)
                 if found == k:
                     bar = scores[k - 1] - 1e-9
     for i in range(found):
@@ -158,10 +170,11 @@ def _distance(query: np.ndarray, ids: np.ndarray, start: int, m: int, limit: int
 
 
 @njit(cache=True)
-def _rank(entries: np.ndarray, scores: np.ndarray, found: int, entry: int, score: float) -> int:
+def _rank(entries: np.ndarray, scores: np.ndarray, found: int, entry: int, score: float, latest: bool) -> int:
     """Put an entry into the sorted list of the best, and return the list's new length."""
     at = 0
-    while at < found and (scores[at] > score or (scores[at] == score and entries[at] < entry)):
+    sign = -1 if latest else 1
+    while at < found and (scores[at] > score or (scores[at] == score and sign * entries[at] < sign * entry)):
         at += 1
     if at == len(entries) or (at < found and entries[at] == entry):
         return found

@@ -1,11 +1,12 @@
 """How often each source stem is linked to each target stem."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fairseq_ape.memory.index.text import Text
-from fairseq_ape.memory.index.word_ids import BOUNDARY
+from fairseq_ape.memory.index.word_ids import BOUNDARY, WordIds
 
 
 class Lexicon(NamedTuple):
@@ -31,6 +32,33 @@ class Lexicon(NamedTuple):
     def look_up(self, pairs: np.ndarray) -> np.ndarray:
         at = np.minimum(np.searchsorted(self.pairs, pairs), len(self.pairs) - 1)
         return np.where(self.pairs[at] == pairs, self.counts[at], np.float32(0))
+
+
+class PooledLexicon:
+    """The sum of several lexicons, each with its own vocabulary, asked by the positions of some `stems`."""
+
+    def __init__(self, lexicons: Sequence[tuple[WordIds, Lexicon]], stems: Sequence[str]) -> None:
+        self._lexicons = [(vocabulary.ids(stems).astype(np.int64), each) for vocabulary, each in lexicons]
+        self.source_totals = np.zeros(len(stems), np.float32)
+        self.target_totals = np.zeros(len(stems), np.float32)
+        for ids, lexicon in self._lexicons:
+            self.source_totals += lexicon.source_totals[ids]
+            self.target_totals += lexicon.target_totals[ids]
+
+    @property
+    def source_size(self) -> float:
+        """The number of source words that were counted, among the `stems` or not."""
+        return sum(float(lexicon.source_totals.sum()) for _, lexicon in self._lexicons)
+
+    @property
+    def target_size(self) -> float:
+        return sum(float(lexicon.target_totals.sum()) for _, lexicon in self._lexicons)
+
+    def look_up(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        counts = np.zeros(np.broadcast_shapes(sources.shape, targets.shape), np.float32)
+        for ids, lexicon in self._lexicons:
+            counts += lexicon.look_up(ids[sources] << 32 | ids[targets])
+        return counts
 
 
 def _linked(side: Text, other: Text, stems: np.ndarray, visible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

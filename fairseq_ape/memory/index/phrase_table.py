@@ -1,5 +1,6 @@
 """Translations of a query's phrases, mined on demand from the aligned memory (after Lopez 2008)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ class Phrase:
     count: int
     same_case: int  # Occurrences whose source has the query's very spelling.
     loose: bool  # Whether it takes in a function word beside the aligned ones.
+    read: int = 0  # Occurrences read of its source.
 
 
 def mine(
@@ -45,9 +47,35 @@ def mine(
     table: dict[Window, list[Phrase]] = {}
     for start, end, shape, count, same_case, read, low, high in rows.tolist():
         if "" not in (phrase := tuple(found[low:high])):
-            entry = Phrase(phrase, count / (read + 0.5), count, same_case, shape > 0)
+            entry = Phrase(phrase, _chance(count, read), count, same_case, shape > 0, read)
             table.setdefault((start, end), []).append(entry)
     return table
+
+
+def pool(tables: Iterable[dict[Window, list[Phrase]]]) -> dict[Window, list[Phrase]]:
+    """Add up what several parts of a memory hold. Of equal translations, the later part's comes first."""
+    pooled: dict[Window, list[Phrase]] = {}
+    for table in tables:
+        for window, phrases in table.items():
+            pooled[window] = _add_up(pooled[window], phrases) if window in pooled else phrases
+    return pooled
+
+
+def _add_up(earlier: list[Phrase], later: list[Phrase]) -> list[Phrase]:
+    read = earlier[0].read + later[0].read
+    totals: dict[tuple[Words, bool], Phrase] = {}
+    for phrase in later + earlier:
+        total = totals.setdefault(
+            (phrase.words, phrase.loose), Phrase(phrase.words, 0, 0, 0, phrase.loose, read)
+        )
+        total.count += phrase.count
+        total.same_case += phrase.same_case
+        total.chance = _chance(total.count, read)
+    return sorted(totals.values(), key=lambda phrase: (phrase.loose, -phrase.count))
+
+
+def _chance(count: int, read: int) -> float:
+    return count / (read + 0.5)
 
 
 @njit(cache=True, nogil=True)

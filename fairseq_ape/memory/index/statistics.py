@@ -1,14 +1,16 @@
 """All that is counted in a memory. Entries can be hidden from the counts, to serve as honest examples."""
 
+import copy
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from fairseq_ape.memory.index.corpus import Corpus
-from fairseq_ape.memory.index.lexicon import Lexicon
-from fairseq_ape.memory.index.phrase_table import Phrase, Window, mine
+from fairseq_ape.memory.index.lexicon import Lexicon, PooledLexicon
+from fairseq_ape.memory.index.phrase_table import Phrase, Window, mine, pool
 from fairseq_ape.memory.index.suffix_array import SuffixArray, sort_suffixes
 from fairseq_ape.memory.index.tokens import fold, is_code, is_prose
 from fairseq_ape.memory.index.word_ids import BOUNDARY
@@ -17,13 +19,20 @@ FUNCTION_WORDS = 30
 INFLECTIONS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Statistics:
+    """The fields are of the memory's large part. Each `recent` part has a vocabulary of its own.
+
+    Entries are numbered through the parts in order. Others may keep what they count of a part in `derived`.
+    """
+
     corpus: Corpus
     lexicon: Lexicon
     sources: SuffixArray
     targets: SuffixArray
     endings: SuffixArray  # Of the targets.
+    recent: tuple["Statistics", ...] = ()
+    derived: dict = field(default_factory=dict)
 
     @classmethod
     def gather(cls, corpus: Corpus) -> "Statistics":
@@ -34,6 +43,51 @@ class Statistics:
             lexicon,
             *(SuffixArray.of(text, sort_suffixes(text), len(vocabulary)) for text in texts(corpus)),
         )
+
+    def with_recent(self, recent: Sequence["Statistics"]) -> "Statistics":
+        """The same large part, with all that is cached of it, and other recent ones."""
+        statistics = copy.copy(self)
+        statistics.recent = tuple(recent)
+        return statistics
+
+    @property
+    def parts(self) -> tuple["Statistics", ...]:
+        return self, *self.recent
+
+    @property
+    def size(self) -> int:
+        return sum(len(part.corpus) for part in self.parts)
+
+    def find(self, entry: int) -> tuple[Corpus, int]:
+        """The corpus that holds an entry, and its number there."""
+        for part in self.parts:
+            if entry < len(part.corpus):
+                return part.corpus, entry
+            entry -= len(part.corpus)
+        raise IndexError(entry)
+
+    def search(self, words: list[str], threshold: float, k: int = 1) -> list[tuple[int, float]]:
+        """The numbers and scores of the k entries nearest to a source. Ties go to the later entry."""
+        found = []
+        start = 0
+        for corpus in (part.corpus for part in self.parts):
+            nearest = corpus.index.search(
+                corpus.source, corpus.vocabulary.ids(words), threshold, k, latest=True
+            )
+            found += [(score, start + entry) for entry, score in nearest]
+            start += len(corpus)
+        return [(entry, score) for score, entry in sorted(found, reverse=True)[:k]]
+
+    def link_counts(
+        self, source_stems: Sequence[str], target_stems: Sequence[str]
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The links of each (target stem, source stem), and the totals of the source and the target stems."""
+        lexicons = [(part.corpus.vocabulary, part.lexicon) for part in self.parts]
+        lexicon = PooledLexicon(lexicons, [*source_stems, *target_stems])
+        sources = np.arange(len(source_stems))
+        targets = np.arange(len(target_stems)) + len(source_stems)
+        counts = lexicon.look_up(sources, targets[:, None])
+        return counts, lexicon.source_totals[sources], lexicon.target_totals[targets]
 
     @property
     def suffix_arrays(self) -> tuple[SuffixArray, ...]:
@@ -66,17 +120,34 @@ class Statistics:
 
     def phrases(self, words: list[str]) -> dict[Window, list[Phrase]]:
         """The translations of every window of a source that the memory holds."""
-        folded = self.corpus.vocabulary.ids(map(fold, words))
-        return mine(self.corpus, self.sources, self.is_function_word, words, folded)
+        folds = list(map(fold, words))
+        return pool(
+            mine(
+                part.corpus,
+                part.sources,
+                self._function_words_in(part),
+                words,
+                part.corpus.vocabulary.ids(folds),
+            )
+            for part in self.parts
+        )
+
+    def _function_words_in(self, part: "Statistics") -> np.ndarray:
+        """A recent part is too small to show which they are."""
+        if part is self:
+            return self.is_function_word
+        vocabulary = part.corpus.vocabulary
+        marks = np.zeros(len(vocabulary), bool)
+        marks[vocabulary.ids(self.function_words)] = True
+        return marks[vocabulary.folds]
 
     def is_unknown(self, word: str) -> bool:
         """Whether a source word needs translating, and the memory has never seen it."""
+        return is_prose(word) and not is_code(word) and not any(part._has_source(word) for part in self.parts)
+
+    def _has_source(self, word: str) -> bool:
         number = self.corpus.vocabulary.id(fold(word))
-        return (
-            is_prose(word)
-            and not is_code(word)
-            and self.sources.first[number] == self.sources.first[number + 1]
-        )
+        return self.sources.first[number] < self.sources.first[number + 1]
 
     def inflections(self, word: str) -> list[str]:
         """The commonest target words that differ from this one only in their last letters."""

@@ -1,0 +1,144 @@
+"""The SQLite file of a memory: opening it, taking turns to write it, and leaving it as one file again."""
+
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from fairseq_ape.errors import InputError
+
+FORMAT = 2
+APPLICATION_ID = 0x41504554  # "APET"
+BUSY_SECONDS = 600  # The longest wait for a build that is being put in place.
+LOCK_POLL_SECONDS = 0.002
+_HOW_TO_MAKE = "Make one with: fairseq-ape memory build"
+
+
+class Database:
+    """One connection, which threads may share. `name` is the memory's path as the user gave it."""
+
+    def __init__(self, name: str | Path, file: Path, options: str = "mode=rw") -> None:
+        self.name = name
+        self.file = file
+        self._identity = _identity_of(file)
+        self._lock = threading.RLock()
+        self.connection = sqlite3.connect(
+            f"{file.as_uri()}?{options}",
+            BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
+        )
+        self.close = weakref.finalize(self, _close, self.connection, self._lock, file, self._identity)
+
+    @classmethod
+    def open(cls, path: str | Path) -> "Database":
+        """Only SQLite may open the file: closing any other handle on it would drop the process's locks."""
+        file = Path(path).resolve()
+        if not file.is_file():
+            raise InputError(f"{path}: no such memory. {_HOW_TO_MAKE}")
+        if not os.access(file, os.R_OK):
+            raise InputError(f"{path}: you have no permission to read it")
+        try:
+            database = cls._connect(path, file)
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            database = None
+        if database is None or database.pragma("application_id") != APPLICATION_ID:
+            raise InputError(f"{path}: not a memory, or a damaged one. {_HOW_TO_MAKE}")
+        if (version := database.pragma("user_version")) > FORMAT:
+            raise InputError(
+                f"{path}: the memory has format {version}, newer than {FORMAT}. Upgrade fairseq_ape"
+            )
+        return database
+
+    @classmethod
+    def _connect(cls, path: str | Path, file: Path) -> "Database":
+        """A copy of a file that was in use asks for a log, which a read-only folder cannot hold."""
+        database = cls(path, file)
+        try:
+            database.connection.execute("PRAGMA application_id").fetchall()
+        except sqlite3.OperationalError:
+            if os.access(file.parent, os.W_OK) or any(log.exists() for log in logs_of(file)):
+                raise
+            return cls(path, file, "mode=ro&immutable=1")
+        return database
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether the file was deleted, or another has taken its name."""
+        return _identity_of(self.file) != self._identity
+
+    def ask(self, query: str, *values: object) -> list:
+        try:
+            with self._lock:
+                return self.connection.execute(query, values).fetchall()
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            raise self.damaged(str(error)[:100]) from None
+
+    def pragma(self, name: str) -> int:
+        return self.ask(f"PRAGMA {name}")[0][0]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._lock, self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def start_log(self) -> None:
+        """Commit through a write-ahead log, which needs one flush of the disk where a journal needs four."""
+        self.connection.execute("PRAGMA synchronous = EXTRA")
+        self.connection.execute("PRAGMA fullfsync = ON")  # On macOS, nothing less reaches the disk.
+        with suppress(sqlite3.OperationalError):  # Without the log, a commit is slower but as safe.
+            self.connection.execute("PRAGMA journal_mode = WAL").fetchall()
+
+    def empty_log(self) -> bool:
+        """Move the write-ahead log into the file, and empty it. False if a reader prevents it."""
+        [(is_blocked, _, _)] = self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        return not is_blocked
+
+    def damaged(self, cause: str) -> InputError:
+        return InputError(f"{self.name}: the memory is damaged ({cause}). Restore it, or build a new one")
+
+
+def logs_of(file: Path) -> list[Path]:
+    """The files in which SQLite keeps changes that are not yet whole in `file`."""
+    return [file.with_name(file.name + suffix) for suffix in ("-wal", "-journal")]
+
+
+def take_turn(file: Path, name: str) -> AbstractContextManager:
+    """Wait until no other thread or process holds the file's lock of this name."""
+    return FileLock(file.with_name(f".{file.name}.{name}")).acquire(poll_interval=LOCK_POLL_SECONDS)
+
+
+@contextmanager
+def explaining_write_errors(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"{path}: cannot be written ({error}). It is as it was") from None
+    except UnicodeEncodeError as error:
+        raise InputError(f"{path}: cannot store {error.object!r:.80}, which is not valid Unicode") from None
+
+
+def _identity_of(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _close(
+    connection: sqlite3.Connection, lock: AbstractContextManager, file: Path, identity: object
+) -> None:
+    """The last to close a memory turns its log off, so that the file can be copied and read anywhere."""
+    with lock, closing(connection), suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        connection.execute("PRAGMA busy_timeout = 0")
+        is_in_place = _identity_of(file) == identity
+        if is_in_place and connection.execute("PRAGMA application_id").fetchall() == [(APPLICATION_ID,)]:
+            connection.execute("PRAGMA journal_mode = DELETE").fetchall()
