@@ -20,7 +20,8 @@ from fairseq_ape.text.syntax import has_words, syntax_findings
 
 if TYPE_CHECKING:
     from fairseq_ape.editor.editor import Editor
-    from fairseq_ape.memory.memory import Memory, Snapshot
+    from fairseq_ape.memory.memory import Memory
+    from fairseq_ape.memory.snapshot import Snapshot
 
 EDITED_TOGETHER = 1000  # Sentences that the model sorts by length.
 EXAMPLES = 3  # Matches in an LLM's prompt.
@@ -151,7 +152,7 @@ class Drafter:
         drafts = [self.raw_mt(request, answers.get(request, request.mt or "")) for request in rivals]
         if self.editor:
             drafts = [draft for chunk in chunks(drafts, EDITED_TOGETHER) for draft in self._post_edit(chunk)]
-        if self.memory is None:
+        if self.memory is None or not drafts:
             return drafts
         corrections = self.experience.corrections
         return [

@@ -49,10 +49,10 @@ class Document(ABC):
 
     def _refuse_misfit(self, translator: Translator, requests: Iterable[Request]) -> None:
         pairs = [(request.source, request.mt) for request in requests if request.mt]
-        if translator.editor is None or not pairs:
+        if translator.editor is None:
             return
         try:
-            translator.editor.refuse_misfit(pairs[:FIT_SAMPLE])
+            translator.editor.refuse_misfit(pairs[:FIT_SAMPLE], self.langs[1])
         except InputError as error:
             raise InputError(f"{self.path}: {error}") from None
 

@@ -2,14 +2,15 @@
 
 import random
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import TYPE_CHECKING
 
 from fairseq_ape.engines import Engine
+from fairseq_ape.formats.entries import Entry
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.pipeline.checks import Checks
 from fairseq_ape.pipeline.corrections import Corrections
-from fairseq_ape.pipeline.quality import MIN_SAMPLE, Quality
+from fairseq_ape.pipeline.quality import MIN_SAMPLE, RECENT, Quality
 from fairseq_ape.text.masking import plain_pair
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 TRIAL = 50  # Entries that an engine translates to be judged.
 MAX_TRIAL_CHARACTERS = 500  # In one of them.
+MAX_TRIPLETS = 10_000  # The latest confirmations, from which corrections are learnt at the start.
 
 
 class Experience:
@@ -38,9 +40,22 @@ class Experience:
             if memory.generation != self._generation:
                 self._generation = memory.generation
                 self._forget()
-            for record in memory.triplets(after=self._last_triplet):
-                self._learn(record.entry.source, record.entry.mt or "", record.entry.target)
+            records = memory.triplets(after=self._last_triplet)
+            self._unlearnt.extend(record.entry for record in records)
+            for record in records[-RECENT:]:
+                self._confirmed.add(record.entry.mt or "", record.entry.target)
                 self._last_triplet = record.number
+
+    @property
+    def corrections(self) -> Corrections:
+        """They are learnt only when there is MT to correct."""
+        with self._lock:
+            while self._unlearnt:
+                entry = self._unlearnt.popleft()
+                source, post_edit = plain_pair(entry.source, entry.target)
+                _, mt = plain_pair(entry.source, entry.mt or "")
+                self._corrections.learn(source, mt, post_edit)
+            return self._corrections
 
     def checks(self, statistics: Statistics | None) -> Checks:
         """The same for as long as the statistics are, since they keep what they learn of each word."""
@@ -82,17 +97,12 @@ class Experience:
             self._tried.add(engine.name)
 
     def _forget(self) -> None:
-        self.corrections = Corrections()
+        self._corrections = Corrections()
+        self._unlearnt: deque[Entry] = deque(maxlen=MAX_TRIPLETS)
         self._last_triplet = 0
         self._confirmed = Quality()
         self._engines: dict[str, Quality] = defaultdict(Quality)
         self._tried: set[str] = set()
-
-    def _learn(self, source: str, mt: str, post_edit: str) -> None:
-        _, mt = plain_pair(source, mt)
-        source, post_edit = plain_pair(source, post_edit)
-        self.corrections.learn(source, mt, post_edit)
-        self._confirmed.add(mt, post_edit)
 
 
 def _share_unedited(ter: float) -> float:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -10,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 from fairseq_ape.engines import Engine, open_engine
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.entries import Entry
+from fairseq_ape.memory.memory import Memory
+from fairseq_ape.memory.snapshot import check_threshold
+from fairseq_ape.memory.store import MemoryChanged
 from fairseq_ape.pipeline.candidates import Drafter
 from fairseq_ape.pipeline.experience import Experience
 from fairseq_ape.pipeline.quality import Quality
@@ -19,7 +23,6 @@ from fairseq_ape.text.languages import fits, name_pair
 
 if TYPE_CHECKING:
     from fairseq_ape.editor.editor import Editor
-    from fairseq_ape.memory.memory import Memory
 
 FIRST_BATCH = 100  # Each is twice the one before, so that results start early and engines get large batches.
 MAX_BATCH = 1000
@@ -36,7 +39,7 @@ class Translator:
 
     def __init__(
         self,
-        memory: "Memory | str | Path | None" = None,
+        memory: Memory | str | Path | None = None,
         engine: Engine | str | None = None,
         model: "Editor | str | Path | None" = None,
         *,
@@ -45,11 +48,10 @@ class Translator:
         share_memory: bool = False,
         engine_timeout: float | None = None,
     ) -> None:
-        if not 0 <= threshold <= 100:
-            raise InputError(f"the threshold is a score from 0 to 100, not {threshold}")
+        check_threshold(threshold)
         self.langs = langs
         self._langs_source = "the languages given"
-        self.memory = _open_memory(memory)
+        self.memory = Memory(memory) if isinstance(memory, str | Path) else memory
         if self.memory is not None:
             self._agree(self.memory.langs, f"the memory {self.memory.path}")
         self.editor = _open_editor(model)
@@ -60,6 +62,8 @@ class Translator:
         self.engine = engine
         if engine is not None:
             self._agree(engine.langs, f"the engine {engine.name}")
+        if self.editor is not None and self.langs is not None:
+            self.editor.refuse_misfit([], self.langs[1])
         self._drafter = Drafter(
             self.memory, engine, self.editor, Experience(self.memory, self.langs), threshold
         )
@@ -95,7 +99,7 @@ class Translator:
         while waiting := [*waiting, *islice(requests, max(size - len(waiting), 0))]:
             confirmations = self._confirmations
             done = 0
-            for translation in translate_batch(drafter.refreshed(), waiting[:size]):
+            for translation in _translate_afresh(drafter, waiting[:size]):
                 yield translation
                 done += 1
                 if self._confirmations != confirmations:
@@ -114,12 +118,11 @@ class Translator:
             raise InputError(f"{part} is {name_pair(langs)}, not {known}")
 
 
-def _open_memory(memory: "Memory | str | Path | None") -> "Memory | None":
-    if not isinstance(memory, str | Path):
-        return memory
-    from fairseq_ape.memory.memory import Memory
-
-    return Memory(memory)
+def _translate_afresh(drafter: Drafter, requests: list[Request]) -> list[Translation]:
+    """With the memory as it is now, and once more if another process rewrites it meanwhile."""
+    while True:
+        with suppress(MemoryChanged):
+            return translate_batch(drafter.refreshed(), requests)
 
 
 def _open_editor(model: "Editor | str | Path | None") -> "Editor | None":
