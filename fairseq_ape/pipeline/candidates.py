@@ -13,7 +13,7 @@ from fairseq_ape.pipeline.experience import Experience
 from fairseq_ape.pipeline.quality import Quality
 from fairseq_ape.pipeline.result import Origin, Request, Translation
 from fairseq_ape.pipeline.rewriting import with_repair
-from fairseq_ape.pipeline.tags import place_tags
+from fairseq_ape.pipeline.tags import repair_with_pairs
 from fairseq_ape.repair.result import Match, Repair
 from fairseq_ape.text.findings import Finding
 from fairseq_ape.text.syntax import has_words, syntax_findings
@@ -118,17 +118,23 @@ class Drafter:
         drafts = [self._without_match(request) for request in requests]
         if self.memory is None:
             return drafts
-        found = (
-            (number, self.memory.near(draft.source, self.threshold))
-            for number, draft in enumerate(drafts)
-            if draft.origin == "none" and draft.source.strip()
-        )
-        queries = {number: query for number, query in found if query}
+        sources = [draft.source for draft in drafts if draft.origin == "none" and draft.source.strip()]
+        if self.paper:
+            repaired = self._repair(sources)
+        else:
+            repaired = repair_with_pairs(self._repair, self.memory.statistics, sources)
+        return [repaired.get(draft.source, draft) if draft.origin == "none" else draft for draft in drafts]
+
+    def _repair(self, sources: Sequence[str]) -> dict[str, Translation]:
+        """A draft for each source that has a near match."""
+        assert self.memory is not None
+        queries = {source: query for source in sources if (query := self.memory.near(source, self.threshold))}
         engine = self.engine if self.engine and (self.engine.may_read_memory or self.paper) else None
         repairs = self.memory.repairer(engine, self.paper).repair(list(queries.values()))
-        for (number, query), repair in zip(queries.items(), repairs, strict=True):
-            drafts[number] = self._repaired(repair, Match(*self.memory[query.match.entry], query.match.score))
-        return drafts
+        return {
+            source: self._repaired(repair, Match(*self.memory[query.match.entry], query.match.score))
+            for (source, query), repair in zip(queries.items(), repairs, strict=True)
+        }
 
     def _without_match(self, request: Request) -> Translation:
         if request.mt is not None or has_words(request.source) or not request.source.strip():
@@ -136,10 +142,9 @@ class Drafter:
         return Translation(request.source, request.source, "source", 1.0)
 
     def _repaired(self, repair: Repair, stored: Match) -> Translation:
-        text = place_tags(self.checks.statistics, repair.source, repair.text)
-        warnings = tuple(self.checks(repair.source, text, repair))
+        warnings = tuple(self.checks(repair.source, repair.text, repair))
         return with_repair(
-            Translation(repair.source, text, "memory", repair.confidence, warnings, stored), repair
+            Translation(repair.source, repair.text, "memory", repair.confidence, warnings, stored), repair
         )
 
     def _from_mt(self, rivals: Mapping[Request, Translation]) -> list[Translation]:
@@ -167,11 +172,7 @@ class Drafter:
         if self.memory is not None and self.engine.takes_examples and self.engine.may_read_memory:
             matches = (self.memory.matches(source, LOWEST_EXAMPLE_SCORE, EXAMPLES) for source in sources)
             examples = [[(match.source, match.target) for match in nearest] for nearest in matches]
-        answers = self.engine.translate(sources, examples)
-        return [
-            answer and place_tags(self.checks.statistics, source, answer)
-            for source, answer in zip(sources, answers, strict=True)
-        ]
+        return self.engine.translate(sources, examples)
 
     def _post_edit(self, drafts: Sequence[Translation]) -> list[Translation]:
         assert self.editor
