@@ -62,7 +62,11 @@ def _unmask(request: Request, mask: Mask, draft: Translation) -> Translation:
         text = mask.restore(draft.text, like=draft.match.target if draft.match else None)
     if draft.mt is not None:
         draft = replace(draft, mt=request.mt if draft.mt_is_given else mask.restore(draft.mt))
-    return rewrite(draft, request.source, text)
+    draft = rewrite(draft, request.source, text)
+    if request.dialect and "syntax" not in draft.failures:  # The checks saw the text without its dialect.
+        findings = syntax_findings(request.source, text, request.dialect)
+        return replace(draft, warnings=(*draft.warnings, *findings))
+    return draft
 
 
 def _check_whole(drafter: Drafter, request: Request, joined: Translation) -> Translation:
