@@ -20,8 +20,9 @@ class Guard:
         source_lang, self._target_lang = model.langs or (None, None)
         self._source_negations = len(negations(self.source, source_lang))
         self._mt_negations = len(negations(self.mt, self._target_lang))
-        self._mt_words = set(words_of(self.mt))
-        self._given_words = self._mt_words.union(words_of(self.source))
+        self._source_words = Counter(words_of(self.source))
+        self._mt_words = Counter(words_of(self.mt))
+        self._given_words = {*self._source_words, *self._mt_words}
 
     def is_safe(self, text: str) -> bool:
         return (
@@ -33,16 +34,27 @@ class Guard:
 
     def knows_the_words(self, text: str) -> bool:
         """Whether `text` changes only words that the training data can have taught the networks about."""
-        words = set(words_of(text))
+        words = Counter(words_of(text))
+        return self._invents_no_word(words) and self._keeps_unknown_words(words) and self._keeps_terms(words)
+
+    def _invents_no_word(self, words: Counter[str]) -> bool:
+        known = self.model.known_words
+        new = (word for word in words if word not in known.target and word not in self._given_words)
+        return all(known.can_build(word, self._given_words) for word in new)
+
+    def _keeps_unknown_words(self, words: Counter[str]) -> bool:
+        """Whether each unknown word that the MT took over from the source, such as a name, is still there."""
         known = self.model.known_words.target
-        new = [word for word in words - self._given_words if word not in known]
-        lost = [word for word in self._mt_words - words if word not in known]
-        return self._new_ok(new) and self._lost_ok(lost, words)
+        return all(word in known or word in words for word in self._mt_words & self._source_words)
 
-    def _new_ok(self, new):
-        return all(self.model.known_words.can_build(word, self._given_words) for word in new)
-
-    def _lost_ok(self, lost, words):
+    def _keeps_terms(self, words: Counter[str]) -> bool:
+        """A term may only be added or dropped so that it occurs more nearly as often as its source word."""
+        term_pairs = self.model.known_words.term_pairs
+        for term in term_pairs.keys() & {*words, *self._mt_words}:
+            in_source = max(self._source_words[partner] for partner in term_pairs[term])
+            fewest, most = sorted((self._mt_words[term], in_source))
+            if not fewest <= words[term] <= most:
+                return False
         return True
 
     def _keeps_rare_characters(self, text: str) -> bool:

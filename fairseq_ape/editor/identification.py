@@ -1,6 +1,5 @@
 """Telling the language of a text from the text itself."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterable
 
@@ -8,7 +7,8 @@ import py3langid
 
 from fairseq_ape.text.languages import shortest_code, subtags
 
-PASSAGE = 300  # Characters.
+SHORTEST_PASSAGE = 100  # Characters.
+LONGEST_PASSAGE = 300
 MIN_PASSAGES = 3
 MAX_PASSAGES = 20
 MIN_AGREEMENT = 0.9
@@ -24,9 +24,11 @@ def language_scores(words: Iterable[str]) -> dict[str, float]:
 
 def identify(words: Iterable[str]) -> str | None:
     """The two-letter code on which nearly all passages of the text agree, if there is one."""
-    passages = textwrap.wrap(" ".join(words), PASSAGE)
-    if len(passages) < MIN_PASSAGES:
+    text = " ".join(words)
+    if len(text) < MIN_PASSAGES * SHORTEST_PASSAGE:
         return None
+    size = min(LONGEST_PASSAGE, len(text) // MIN_PASSAGES)
+    passages = [text[start : start + size] for start in range(0, len(text) - size + 1, size)]
     sample = passages[:: 1 + len(passages) // MAX_PASSAGES]
     [(code, votes)] = Counter(py3langid.classify(passage)[0] for passage in sample).most_common(1)
     is_sure = votes >= MIN_AGREEMENT * len(sample) and len(code) == 2 and code not in CONFUSABLE

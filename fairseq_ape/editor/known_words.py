@@ -3,13 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import regex
 
+from fairseq_ape.editor.term_pairs import learn_term_pairs
 from fairseq_ape.formats.triplets import Triplet
 from fairseq_ape.text.scanner import blank, scan
 from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
@@ -30,7 +31,10 @@ def words_of(text: str) -> list[str]:
 
 def translated_words(source: str, translation: str) -> tuple[list[str], list[str]]:
     """The words of each side, less those on both, such as names."""
-    source_words, target_words = words_of(source), words_of(translation)
+    return _unshared(words_of(source), words_of(translation))
+
+
+def _unshared(source_words: Sequence[str], target_words: Sequence[str]) -> tuple[list[str], list[str]]:
     shared = set(source_words) & set(target_words)
     return (
         [word for word in source_words if word not in shared],
@@ -40,35 +44,41 @@ def translated_words(source: str, translation: str) -> tuple[list[str], list[str
 
 @dataclass(frozen=True)
 class KnownWords:
-    """`max_unknown_share` is how much of a usual training segment was new, given all the others."""
+    """`max_unknown_share` is how much of a usual training segment was new, given all the others.
+
+    `term_pairs` has the source words with which a target word nearly always goes.
+    """
 
     source: frozenset[str] = frozenset()
     target: frozenset[str] = frozenset()
     max_unknown_share: float = 1.0
+    term_pairs: dict[str, list[str]] = field(default_factory=dict)
 
     def learn(self, triplets: Sequence[Triplet]) -> "KnownWords":
-        """These words and those of the triplets."""
-        pairs = []
+        """These words and those of the triplets, with the term pairs of the triplets."""
+        segments = [tuple(map(words_of, (each.src, each.mt, each.pe))) for each in dict.fromkeys(triplets)]
+        translated = [_unshared(source, mt) for source, mt, _ in segments]
         source_counts: Counter[str] = Counter()
         target_counts: Counter[str] = Counter()
-        for triplet in dict.fromkeys(triplets):
-            source, mt = translated_words(triplet.src, triplet.mt)
-            pairs.append((source, mt))
-            source_counts.update(set(words_of(triplet.src)))
-            target_counts.update({*mt, *words_of(triplet.pe)})
+        for (source, _, post_edit), (_, mt) in zip(segments, translated, strict=True):
+            source_counts.update(set(source))
+            target_counts.update({*mt, *post_edit})
         repeated = KnownWords(self.source | _repeated(source_counts), self.target | _repeated(target_counts))
-        shares = [repeated._unknown_share(source, mt) for source, mt in pairs]
-        limit = float(np.quantile(shares, USUAL_SEGMENTS))
-        return KnownWords(self.source.union(source_counts), self.target.union(target_counts), limit)
+        shares = [repeated._unknown_share(source, mt) for source, mt in translated]
+        return KnownWords(
+            self.source.union(source_counts),
+            self.target.union(target_counts),
+            float(np.quantile(shares, USUAL_SEGMENTS)),
+            learn_term_pairs((source, post_edit) for source, _, post_edit in segments),
+        )
 
     @classmethod
     def load(cls, path: Path) -> "KnownWords":
         stored = json.loads(path.read_bytes())
-        return cls(frozenset(stored["source"]), frozenset(stored["target"]), stored["max_unknown_share"])
+        return cls(**stored | {side: frozenset(stored[side]) for side in ("source", "target")})
 
     def save(self, path: Path) -> None:
-        words = {"source": sorted(self.source), "target": sorted(self.target)}
-        path.write_text(json.dumps(words | {"max_unknown_share": self.max_unknown_share}), encoding="utf-8")
+        path.write_text(json.dumps(asdict(self), default=sorted), encoding="utf-8")
 
     def is_usual(self, source: str, mt: str) -> bool:
         """Whether a segment has no more unknown words than the training segments had."""

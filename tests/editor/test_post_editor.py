@@ -121,7 +121,7 @@ def test_a_line_of_2000_tokens_passes_through_and_is_counted(edit_files):
     long = "die Schicht " * 1000
     out, err = edit_files(f"{SOURCE}\n{SOURCE}\n", f"{long}\n{MT}\n", "--diff")
     assert out == f"{long}\n{EDITED}\n"
-    assert "Edited 1 of 2" in err and "Passed 1 through" in err and "{+Ebene" in err
+    assert "1 post-edited" in err and "1 too long" in err and "{+Ebene" in err
 
 
 def test_spacing_around_an_edit_is_kept(editor):
@@ -163,7 +163,7 @@ def test_any_text_is_returned_as_it_came_or_edited_without_damage(reckless, sour
 
 @given(st.text("ab \t\n\u00a0\u2028").filter(str.strip))
 def test_unedited_text_gets_its_spacing_back_byte_for_byte(text):
-    assert respace(plain(text), text) == text
+    assert respace(plain(text), plain(text), text) == text
 
 
 def test_the_folder_can_be_moved_and_opens_without_fairseq(stored_model, shell, tmp_path):
@@ -186,8 +186,8 @@ def test_a_damaged_folder_is_refused(stored_model, tmp_path, name, damage):
 
 def test_a_newer_format_is_refused(stored_model, tmp_path):
     manifest = shutil.copytree(stored_model, tmp_path / "model") / "model.json"
-    manifest.write_text(json.dumps({"format": 2}))
-    with pytest.raises(InputError, match="format 2. Upgrade"):
+    manifest.write_text(json.dumps({"format": 3}))
+    with pytest.raises(InputError, match="format 3. Upgrade"):
         PostEditor(tmp_path / "model")
 
 
@@ -199,7 +199,7 @@ def test_no_sentence_is_dropped_from_a_segment_that_cannot_be_cut(reckless, samp
 
 
 def test_a_paragraph_is_edited_as_its_sentences_are_and_keeps_its_spacing(editor, monkeypatch):
-    monkeypatch.setattr("fairseq_ape.editor.post_editor.CHUNK", 7)
+    monkeypatch.setattr("fairseq_ape.pipeline.candidates.EDITED_TOGETHER", 1)
     paragraph = f"{SOURCE} " * 100, f"{MT}\n\n{MT}  " * 50
     before, edit, after = editor.edit_all([(SOURCE, MT), paragraph, (SOURCE, MT)])
     assert edit.text == f"{EDITED}\n\n{EDITED}  " * 50 and not edit.too_long
@@ -213,6 +213,6 @@ def test_a_number_that_the_mt_moved_to_another_sentence_survives(reckless):
 
 
 def test_a_short_sentence_in_foreign_text_is_left_alone(reckless):
-    assert reckless.edit("Open the layer.", "Abra la capa.") != "Abra la capa."
-    mt = "Esto es solo un texto. Abra la capa."
-    assert reckless.edit("This is only a text. Open the layer.", mt) == mt
+    assert reckless.edit("Open the layer.", "Die Schicht.") != "Die Schicht."
+    mt = "Esto es solo un texto de los que hay. Die Schicht."
+    assert reckless.edit("This is only one text of those that exist. Open the layer.", mt) == mt

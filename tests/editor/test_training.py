@@ -1,51 +1,96 @@
 import json
+import math
+import os
 import random
+import shutil
+import signal
+import stat
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
-from fairseq_ape import InputError, PostEditor
+from fairseq_ape import InputError, PostEditor, Translator
 from fairseq_ape.cli import main
+from fairseq_ape.editor.training.fairseq_arguments import Plan
 from fairseq_ape.editor.training.split import digest, divide
-from fairseq_ape.formats.triplets import SIDES, Triplet, read_triplets
+from fairseq_ape.formats.triplets import SIDES, Triplet
 
 
-def write(prefix, triplets):
-    for side in SIDES:
-        lines = "".join(f"{getattr(triplet, side)}\n" for triplet in triplets)
-        prefix.with_suffix(f".{side}").write_text(lines, encoding="utf-8")
-    return prefix
+def files_of(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
-@pytest.fixture(scope="module")
-def triplets(sample):
-    return list(read_triplets(sample / "train"))
-
-
-def train_and_expect_no_edits(shell, data, triplets, model):
-    done = shell("fairseq-ape", "train", "--train", data, "--out", model, "--minutes", 0.25)
-    assert "changes nothing" in done.stderr and not done.stdout
-    editor = PostEditor(model)
-    assert not any(edit.changed for edit in editor.edit_all((each.src, each.mt) for each in triplets))
-    return done.stderr, editor.model
-
-
-def test_unrelated_post_edits_give_a_model_that_changes_nothing_and_says_so(shell, triplets, tmp_path):
+def test_a_run_that_shows_no_gain_leaves_the_working_model(
+    shell, triplets, write_prefix, stored_model, tmp_path
+):
     draw = random.Random(0)
     unrelated = [
         Triplet(each.src, each.mt, " ".join("".join(draw.choices("abcdefgh", k=4)) for _ in range(9)))
         for each in triplets[:300]
     ]
-    train_and_expect_no_edits(shell, write(tmp_path / "data", unrelated), triplets, tmp_path / "model")
+    data = write_prefix(tmp_path / "data", unrelated)
+    model = shutil.copytree(stored_model, tmp_path / "model")
+    done = shell("fairseq-ape", "train", "--train", data, "--out", model, "--minutes", 0.25, "--overwrite")
+    assert f"no sure gain, so the working model in {model} stays" in done.stderr
+    assert files_of(model) == files_of(stored_model)
 
 
-def test_50_triplets_without_an_edit_train_and_are_remembered(shell, triplets, tmp_path):
+def test_50_triplets_without_an_edit_beside_a_bad_file_give_a_model_that_changes_nothing(
+    shell, triplets, write_prefix, tmp_path
+):
     equal = [Triplet(each.src, each.mt, each.mt) for each in triplets[:50]]
-    data = write(tmp_path / "data", equal)
-    messages, model = train_and_expect_no_edits(shell, data, triplets, tmp_path / "my model's")
-    assert "Set 10 triplets aside" in messages and model.validation["segments"] == 10
-    assert set(model.learnt.tolist()) == set(map(digest, divide(equal, None)[0]))
+    write_prefix(tmp_path / "data", equal)
+    (tmp_path / "prices.csv").write_text("item,price\n")
+    out = tmp_path / "my model's"
+    options = "--out", out, "--minutes", 0.25, "--langs", "en-GB:de"
+    done = shell("fairseq-ape", "train", "--train", tmp_path, *options, status=2)
+    assert "prices.csv: no header row" in done.stderr and "1 of 2 files were skipped" in done.stderr
+    assert "Set 10 triplets aside" in done.stderr and "changes nothing" in done.stderr and not done.stdout
+
+    editor = PostEditor(out)
+    assert not any(edit.changed for edit in editor.edit_all((each.src, each.mt) for each in triplets))
+    assert editor.langs == ("en-GB", "de") and editor.model.validation["segments"] == 10
+    assert set(editor.model.learnt.tolist()) == set(map(digest, divide(equal, None)[0]))
+
+
+def test_training_from_a_memory_survives_sigterm_and_keeps_the_users_files(
+    shell, sample, triplets, stored_model, tmp_path
+):
+    memory = tmp_path / "memory.tm"
+    assert main(["memory", "build", str(memory), "--langs", "en-US:de-DE"]) == 0
+    translator = Translator(memory)
+    for each in triplets[:200]:
+        translator.confirm(each.src, each.pe, each.mt)
+    translator.confirm("Translated by hand.", "Von Hand übersetzt.")
+    model = shutil.copytree(stored_model, tmp_path / "model")
+    model.chmod(0o700)
+    (model / "notes.txt").write_text("before")
+    before = files_of(model)
+    command = ["fairseq-ape", "train", "--memory", memory, "--valid", sample / "dev", "--start", model]
+    command += ["--out", model, "--overwrite", "--minutes", "0.3"]
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        assert any(line.startswith("Training") for line in process.stderr)
+        while len(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()) < 2:
+            time.sleep(0.05)
+        process.terminate()
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 128 + signal.SIGTERM
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+    assert files_of(model) == before and not list(tmp_path.rglob("*.part"))
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any(line.startswith("Resuming") for line in process.stderr)
+        (model / "late.txt").write_text("during")
+        assert f"Wrote {model}" in process.stderr.read()
+    assert process.returncode == 0 and stat.S_IMODE(model.stat().st_mode) == 0o700
+    assert [(model / name).read_text() for name in ("notes.txt", "late.txt")] == ["before", "during"]
+    trained = PostEditor(model).model
+    assert trained.langs == ("en-US", "de-DE")
+    assert set(trained.learnt.tolist()) == set(map(digest, triplets[:200]))
 
 
 def test_paragraphs_are_learnt_as_sentences(triplets):
@@ -80,24 +125,16 @@ def test_no_validation_segment_is_known_to_the_model_to_start_from(triplets, val
 
 
 def test_a_killed_run_resumes_and_runs_until_it_stops_improving(
-    shell, sample, triplets, stored_model, tmp_path
+    shell, sample, triplets, write_prefix, stored_model, tmp_path
 ):
     draw = random.Random(0)  # Post-edits that disagree, so that the validation loss soon has nothing to gain.
     noisy = [
         Triplet(each.src, each.mt, draw.choice((each.pe, each.pe, each.pe, each.mt)))
         for each in triplets[:150]
     ]
-    command = ["fairseq-ape", "train", "--train", write(tmp_path / "data", noisy), "--valid", sample / "dev"]
-    command += [
-        "--start",
-        stored_model,
-        "--artificial",
-        sample / "test",
-        "--oversample",
-        "2",
-        "--out",
-        tmp_path / "model",
-    ]
+    command = ["fairseq-ape", "train", "--train", write_prefix(tmp_path / "data", noisy)]
+    command += ["--valid", sample / "dev", "--artificial", sample / "test", "--oversample", "2"]
+    command += ["--start", stored_model, "--out", tmp_path / "model"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         while len(list(tmp_path.glob(".model.training/*/*/checkpoint_last.pt"))) < 2:
             assert process.poll() is None
@@ -112,14 +149,31 @@ def test_a_killed_run_resumes_and_runs_until_it_stops_improving(
 
 
 @pytest.mark.parametrize("command", ["train", "prepare"])
-def test_a_folder_of_the_users_is_never_replaced(sample, tmp_path, capsys, command):
-    (tmp_path / "notes.txt").write_text("mine")
+@pytest.mark.parametrize("name", ["notes.txt", "model.json"])
+def test_a_folder_of_the_users_is_never_replaced(sample, tmp_path, capsys, command, name):
+    (tmp_path / name).write_text('{"format": "layers-model"}')
     data = "--train", f"{sample}/train", "--valid", f"{sample}/dev"
     assert main([command, *data, "--out", str(tmp_path), "--overwrite"]) == 2
     assert "did not make it" in capsys.readouterr().err
-    assert (tmp_path / "notes.txt").read_text() == "mine"
+    assert (tmp_path / name).read_text() == '{"format": "layers-model"}'
 
 
 def test_a_finished_model_is_not_replaced_unasked(sample, stored_model, capsys):
     assert main(["train", "--train", f"{sample}/train", "--out", str(stored_model)]) == 2
     assert "--overwrite" in capsys.readouterr().err
+
+
+def test_a_read_only_model_is_refused_before_any_work(sample, stored_model, tmp_path, capsys):
+    model = shutil.copytree(stored_model, tmp_path / "model")
+    (model / "model.json").chmod(0o444)
+    assert main(["train", "--train", f"{sample}/train", "--out", str(model), "--overwrite"]) == 2
+    assert "model.json is read-only" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("seconds", "updates", "wanted"),
+    [(60, 100, 40), (600, 100, 180), (math.inf, 100, 180), (math.inf, 2000, 2), (60, 0, None)],
+)
+def test_the_time_left_follows_the_nearer_limit(seconds, updates, wanted):
+    plan = Plan("trainer", [], updates=1000, seconds=seconds)
+    assert plan.seconds_left({"num_updates": updates, "wall": 20}) == wanted
