@@ -14,6 +14,7 @@ DOUBTFUL_DRIFT = 3.5
 MAX_DRIFT = 7.0
 WIDE_CHARACTER = 2.5  # The Latin letters that one of Chinese, Japanese or Korean stands for.
 MAX_ENGLISH_WORDS = 1
+MAX_COPIED_WORDS = 2  # In lower case, in a reply that only repeats the source. Names may stay as they are.
 MIN_RESEMBLANCE = 0.5
 
 
@@ -39,8 +40,8 @@ _APOLOGY = _any_of(r"""
 """)
 _INABILITY = _any_of(r"""
     i can(?:no|['’])t|i['’]m (?:unable|not able)|i am (?:unable|not able)|i won['’]t|i will not|no puedo
-    ich kann\b.{0,80}\bnicht|kann ich\b.{0,80}\bnicht|je ne (?:peux|suis)|non posso|não posso|ik kan\b.{0,80}\bniet|nie mogę
-    не могу|我无法|我不能
+    ich kann\b.{0,80}\bnicht|kann ich\b.{0,80}\bnicht|je ne (?:peux|suis)|non posso|não posso
+    ik kan\b.{0,80}\bniet|nie mogę|не могу|我无法|我不能
 """)
 _PLEASANTRY = _any_of(r"""
     ^(?:sure|certainly|of course|okay|claro|por supuesto|¡|gerne?|natürlich|bien sûr|certo)\b
@@ -61,6 +62,8 @@ _QUOTES = "\"'`“”„«»‘’「」"
 _QUESTION_MARK = re.compile("[?？؟;\u037e]")  # Greek writes a semicolon.
 _COLON = re.compile(r"[:：](?!\d)")
 _BRACKET = re.compile(r"[(（\[]")
+_ASIDE = re.compile(r"^[^:!]{1,60}[:!](?= \S)|\([^()]*\)\W*$")  # As in "Spanish: ..." and "... (formal)".
+_WORD = re.compile(r"\w+")
 _MARKDOWN = re.compile(r"\*\*|```")
 
 
@@ -87,7 +90,16 @@ def judge(request: Request, reply: str, target_language: str) -> Verdict:
     return Verdict.DOUBTFUL if repeats_example or _is_doubtful(request.text, reply) else Verdict.TRANSLATION
 
 
-def same_words(source: str, back: str) -> bool:
+def says_the_same(source: str, back: str) -> bool:
+    """Whether a reply, translated back, is the source in other words and nothing more."""
+    asides = (_WORD.findall(aside.casefold()) for aside in _ASIDE.findall(back))
+    source_words = set(_WORD.findall(source.casefold()))
+    if not _ASIDE.search(source) and any(words and source_words.isdisjoint(words) for words in asides):
+        return False
+    return _resembles(source, back) and not _responds(source, back)
+
+
+def _resembles(source: str, back: str) -> bool:
     """Whether a translation back holds most of the source's letter triples, and few others."""
     wanted, found = _triples(source), _triples(back)
     shared = (wanted & found).total()
@@ -99,6 +111,8 @@ def _is_chatter(source: str, reply: str, target_language: str) -> bool:
         return True
     if any(_adds(topic, source, reply) for topic in (_TRANSLATING, _ASSISTANT, _MARKDOWN)):
         return True
+    if reply == source and sum(word.islower() for word in TOKEN.sub("", source).split()) > MAX_COPIED_WORDS:
+        return True
     english = set(_ENGLISH.findall(reply.lower())) - set(_ENGLISH.findall(source.lower()))
     if target_language != "en" and len(english) > MAX_ENGLISH_WORDS:
         return True
@@ -108,9 +122,13 @@ def _is_chatter(source: str, reply: str, target_language: str) -> bool:
 def _is_doubtful(source: str, reply: str) -> bool:
     if _ORDER.search(source) or _drift(source, reply) > DOUBTFUL_DRIFT:
         return True
+    adds_mark = any(len(mark.findall(reply)) > len(mark.findall(source)) for mark in (_COLON, _BRACKET))
+    return adds_mark or _responds(source, reply)
+
+
+def _responds(source: str, reply: str) -> bool:
+    """Whether a reply seems to answer the source's question, or to speak to whoever asked."""
     if source.endswith(("?", "？", "؟")) and not _QUESTION_MARK.search(reply):
-        return True
-    if any(len(mark.findall(reply)) > len(mark.findall(source)) for mark in (_COLON, _BRACKET)):
         return True
     return any(_adds(topic, source, reply) for topic in (_APOLOGY, _INABILITY, _PLEASANTRY))
 
@@ -130,5 +148,5 @@ def _length(text: str) -> float:
 
 
 def _triples(text: str) -> Counter[str]:
-    words = " ".join(["", *re.findall(r"\w+", TOKEN.sub(" ", text).casefold()), ""])
+    words = " ".join(["", *_WORD.findall(TOKEN.sub(" ", text).casefold()), ""])
     return Counter(words[start : start + 3] for start in range(len(words) - 2))

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from fairseq_ape.engines.backend import Backend, Options, time_limit
-from fairseq_ape.engines.parcels import WITHOUT_MARKUP, as_raw
+from fairseq_ape.engines.parcels import WITHOUT_MARKUP, as_raw_if_safe
 from fairseq_ape.engines.process import run_filter
 from fairseq_ape.errors import InputError
 
@@ -17,7 +17,7 @@ class LineCommand(Backend):
     """A program that writes one UTF-8 line for each that it reads. No shell runs it."""
 
     batch_size = 20_000
-    packings = (as_raw, *WITHOUT_MARKUP)  # The program may well know markup better than stand-ins.
+    packings = (as_raw_if_safe, *WITHOUT_MARKUP)  # It may well know markup better than stand-ins.
 
     def __init__(self, options: Options) -> None:
         super().__init__()

@@ -3,16 +3,35 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from fairseq_ape.chunks import chunks
 from fairseq_ape.engines.backend import Backend, Request, time_limit
 from fairseq_ape.engines.cache import DiskCache
-from fairseq_ape.engines.errors import EngineError, TooLarge, timed_out
+from fairseq_ape.engines.errors import EngineError, Throttled, TooLarge, timed_out
 
 CACHE_SIZE = 200_000
 
 Answers = dict[Request, list[str]]
+
+
+class _BatchSize:
+    """Halved when an engine refuses a batch, and doubled again, up to its limit, when it takes one."""
+
+    def __init__(self, largest: int) -> None:
+        self.largest = largest
+        self.reset()
+
+    def reset(self) -> None:
+        self.current = self._limit = self.largest
+
+    def shrink(self, refused: int, for_good: bool) -> None:
+        self.current = refused // 2
+        if for_good:
+            self._limit = self.current
+
+    def grow(self) -> None:
+        self.current = min(2 * self.current, self._limit)
 
 
 class Dispatcher:
@@ -20,8 +39,7 @@ class Dispatcher:
 
     def __init__(self, backend: Backend, batch_size: int, timeout: float | None) -> None:
         self._backend = backend
-        self._largest_batch = batch_size
-        self._batch_size = batch_size
+        self._size = _BatchSize(batch_size)
         self._timeout = timeout
         self._disk = DiskCache(backend.identity) if backend.identity else None
         self._recent: OrderedDict[Request, list[str]] = OrderedDict()
@@ -35,7 +53,7 @@ class Dispatcher:
             known = {request: self._recent[request] for request in distinct if request in self._recent}
         if self._disk and len(known) < len(distinct):
             known |= self._disk.read([request for request in distinct if request not in known])
-        batches = list(chunks((request for request in distinct if request not in known), self._batch_size))
+        batches = list(chunks((request for request in distinct if request not in known), self._size.largest))
         run = self._run_at_once if self._backend.workers > 1 and len(batches) > 1 else self._run_in_turn
         return known | run(batches)
 
@@ -44,34 +62,45 @@ class Dispatcher:
 
     def _run_at_once(self, batches: list[list[Request]]) -> Answers:
         """After a failure no batch starts, but those under way are paid for, so they finish and are kept."""
+        failed = threading.Event()
+
+        def run(batch: list[Request]) -> Answers:
+            try:
+                return {} if failed.is_set() else self._run(batch)
+            except Exception:
+                failed.set()
+                raise
+
         with ThreadPoolExecutor(self._backend.workers) as pool:
             try:
-                futures = [pool.submit(self._run, batch) for batch in batches]
-                wait(futures, return_when=FIRST_EXCEPTION)
-                pool.shutdown(cancel_futures=True)
+                futures = [pool.submit(run, batch) for batch in batches]
+                wait(futures)
             except BaseException:  # Ctrl-C, or SIGTERM.
-                pool.shutdown(wait=False, cancel_futures=True)
+                failed.set()
                 self._backend.pending.stop()
                 raise
         return {request: answer for future in futures for request, answer in future.result().items()}
 
-    def _run(self, batch: list[Request]) -> Answers:
-        """Send a batch, in smaller ones from now on if it proves too large."""
-        if len(batch) > self._batch_size:
-            return self._run_in_turn(chunks(batch, self._batch_size))
-        try:
-            answers = self._ask(batch)
-        except TooLarge:
-            if len(batch) == 1:
-                self._batch_size = self._largest_batch  # This text was the cause, not the batches' size.
-                return {}
-            self._batch_size = min(self._batch_size, len(batch) // 2)
-            return self._run(batch)
-        self._keep(answers)
+    def _run(self, waiting: list[Request]) -> Answers:
+        """Send a batch, in parts if the engine refuses it whole."""
+        answers: Answers = {}
+        while part := waiting[: self._size.current]:
+            try:
+                found = self._ask(part)
+            except TooLarge as refusal:
+                if len(part) > 1:
+                    self._size.shrink(len(part), for_good=not isinstance(refusal, Throttled))
+                    continue
+                self._size.reset()  # This text was the cause, not the size of the batches.
+            else:
+                self._size.grow()
+                self._keep(found)
+                answers |= found
+            waiting = waiting[len(part) :]
         return answers
 
     def _ask(self, batch: list[Request]) -> Answers:
-        seconds = time_limit(self._timeout, max(len(batch), self._batch_size))
+        seconds = time_limit(self._timeout, self._size.largest)
         if not self._workers.acquire(timeout=seconds):
             raise timed_out(seconds)
         try:

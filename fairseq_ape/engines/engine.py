@@ -6,6 +6,7 @@ from fairseq_ape.engines.backend import Backend, Examples, Function, Request
 from fairseq_ape.engines.dispatcher import Dispatcher
 from fairseq_ape.engines.errors import EngineError
 from fairseq_ape.engines.parcels import Packing, Parcel, as_given
+from fairseq_ape.text.masking import plain_pair, to_tokens
 
 _Job = tuple[str, tuple[tuple[str, str], ...]]  # A whole text, and its examples.
 
@@ -43,10 +44,7 @@ class Engine:
         They are dropped unless the engine is an LLM that may read the memory.
         """
         if examples is not None and self.takes_examples and self.may_read_memory:
-            jobs = [
-                (text, tuple((source, target) for source, target in pairs))
-                for text, pairs in zip(texts, examples, strict=True)
-            ]
+            jobs = [(text, tuple(map(_masked, pairs))) for text, pairs in zip(texts, examples, strict=True)]
         else:
             jobs = [(text, ()) for text in texts]
         found: dict[_Job, list[str]] = {}
@@ -81,6 +79,13 @@ class Engine:
             elif intact := _unpack(parcel, [answers[request] for request in asked]):
                 found[job] = intact
         return found
+
+
+def _masked(example: tuple[str, str]) -> tuple[str, str]:
+    """A stored entry in the form of an LLM's requests: on one line, with tokens and no accelerator."""
+    source, target = plain_pair(*(" ".join(side.split()) for side in example))
+    tokenised = to_tokens(source)
+    return tokenised.text, tokenised.apply(target)
 
 
 def _unpack(parcel: Parcel, lists: list[list[str]]) -> list[str]:

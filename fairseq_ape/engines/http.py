@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 import httpx
 
 from fairseq_ape.engines.backend import time_limit
-from fairseq_ape.engines.errors import EngineError, TooLarge, timed_out
+from fairseq_ape.engines.errors import EngineError, Throttled, TooLarge, timed_out
 from fairseq_ape.engines.pending import Pending
 from fairseq_ape.errors import InputError
 
@@ -85,11 +85,13 @@ class Client:
         weakref.finalize(self, _close, self._http, self._loop).atexit = False
 
     def post(self, body: Mapping[str, Any], segments: int, *, shrink_when_limited: bool = False) -> Any:
-        """The answer's JSON. With `shrink_when_limited`, status 429 means a pause and then TooLarge."""
+        """The answer's JSON. With `shrink_when_limited`, status 429 means a pause and then Throttled."""
         content = json.dumps(body).encode()
         reply = self._wait(self._send_patiently(content, segments, shrink_when_limited))
-        if reply.status == 413 or (reply.status == 429 and shrink_when_limited):
+        if reply.status == 413:
             raise TooLarge
+        if reply.status == 429 and shrink_when_limited:
+            raise Throttled
         if not httpx.codes.is_success(reply.status):
             raise Refused(reply.status, self._reason(reply))
         try:

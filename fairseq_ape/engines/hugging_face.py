@@ -20,7 +20,7 @@ from fairseq_ape.engines.conversion import prepare
 from fairseq_ape.engines.languages import stated_pair
 from fairseq_ape.engines.parcels import WITHOUT_MARKUP
 from fairseq_ape.engines.subwords import load_subwords
-from fairseq_ape.errors import import_extra
+from fairseq_ape.errors import InputError, import_extra
 from fairseq_ape.text.masking import TOKEN, Tokenised, to_tokens
 from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
 from fairseq_ape.text.sentences import sentences
@@ -40,6 +40,8 @@ class HuggingFaceModel(Backend):
         super().__init__()
         ctranslate2 = import_extra("ctranslate2", "pretrained")
         model = options.argument
+        if model.startswith((".", "/")) and not Path(model).is_dir():
+            raise InputError("no such folder")
         with _model_folder(model) as folder:
             self._frame = prepare(model, options.langs, folder)
             self._subwords = load_subwords(folder)

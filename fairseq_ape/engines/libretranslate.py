@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fairseq_ape.engines.backend import Backend, Options
 from fairseq_ape.engines.errors import EngineError, TooLarge
 from fairseq_ape.engines.http import Client, Refused, checked_url, read_key
-from fairseq_ape.engines.parcels import WITHOUT_MARKUP, as_raw
+from fairseq_ape.engines.parcels import WITHOUT_MARKUP, as_raw_if_safe
 from fairseq_ape.text.languages import subtags
 
 KEY_VARIABLE = "LIBRETRANSLATE_API_KEY"
@@ -17,7 +17,7 @@ class LibreTranslate(Backend):
 
     batch_size = 50
     is_remote = True
-    packings = (as_raw, *WITHOUT_MARKUP)
+    packings = (as_raw_if_safe, *WITHOUT_MARKUP)
 
     def __init__(self, options: Options) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from typing import Any
 from babel import Locale, UnknownLocaleError
 
 from fairseq_ape.engines.backend import Backend, Options, Request
-from fairseq_ape.engines.chatter import Verdict, judge, same_words, unwrap
+from fairseq_ape.engines.chatter import Verdict, judge, says_the_same, unwrap
 from fairseq_ape.engines.errors import EngineError, TooLarge
 from fairseq_ape.engines.http import Client, Refused, checked_url, read_key
 from fairseq_ape.engines.languages import language
@@ -61,7 +61,7 @@ class ChatModel(Backend):
         verdict = judge(request, reply, language(self._target))
         if verdict is Verdict.DOUBTFUL:
             back = self._chat(self._backward, Request(reply))
-            return reply if same_words(request.text, back) else ""
+            return reply if says_the_same(request.text, back) else ""
         return reply if verdict is Verdict.TRANSLATION else ""
 
     def _chat(self, instructions: str, request: Request) -> str:

@@ -7,6 +7,7 @@ from itertools import count
 
 import regex
 
+from fairseq_ape.text.arguments import takes_turn
 from fairseq_ape.text.masking import TOKEN, Tokenised, to_tokens
 from fairseq_ape.text.scripts import SPACED_WORD
 from fairseq_ape.text.syntax import same_markup
@@ -100,6 +101,12 @@ def as_words(text: str, mask: Masking = to_tokens, brackets: bool = False) -> Pa
 def as_brackets(text: str, mask: Masking = to_tokens) -> Parcel:
     """As words, but with `[ ]` for a text's only pair of tags, which disturb the sentence less than names."""
     return as_words(text, mask, brackets=True)
+
+
+def as_raw_if_safe(text: str) -> Parcel:
+    """Raw lines, unless two placeholders are spelt alike and filled in turn. Their swap would go unseen."""
+    in_turn = list(filter(takes_turn, to_tokens(text).originals.values()))
+    return as_raw(text) if len(set(in_turn)) == len(in_turn) else as_brackets(text)
 
 
 def as_pieces(text: str, mask: Masking = to_tokens) -> Parcel:

@@ -47,7 +47,7 @@ class Tokenised:
         waiting: dict[str, deque[str]] = defaultdict(deque)
         for token, original in self.originals.items():
             waiting[original].append(token)
-        spans = scan(translation, dialect)
+        spans = scan_with_names(translation, dialect)
         tokens = ((span, waiting[span.text].popleft()) for span in spans if waiting[span.text])
         return replace_spans(translation, tokens)
 

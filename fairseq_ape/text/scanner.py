@@ -54,9 +54,9 @@ def scan(text: str, dialect: str | None = None) -> list[Protected]:
     return _seal(text, spans) if _SEALED.search(text) else spans
 
 
-def scan_with_names(text: str) -> list[Protected]:
+def scan_with_names(text: str, dialect: str | None = None) -> list[Protected]:
     """The protected spans, and also the identifiers, paths and options between them."""
-    spans = scan(text)
+    spans = scan(text, dialect)
     names = (Protected("name", found[0], *found.span()) for found in _NAME.finditer(blank(text, spans, "\0")))
     return sorted([*spans, *names], key=attrgetter("start"))
 

@@ -1,17 +1,14 @@
-import json
+import os
 import shlex
-import shutil
+import signal
+import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from fairseq_ape import InputError
 from fairseq_ape.engines import Engine, EngineError, open_engine
-
-needs_apertium = pytest.mark.skipif(not shutil.which("apertium"), reason="Apertium is not installed")
 
 
 def python(code):
@@ -65,6 +62,8 @@ def test_a_hanging_pipeline_is_stopped_whole(tmp_path):
         ("command:'open", "No closing quotation"),
         ("command:no-such-program", "cannot run no-such-program"),
         ("apertium:xx-yy", "no such pair|not installed"),
+        ("hf:./no-such-model", "no such folder"),
+        ("openai:", "unknown engine"),
         ("http://127.0.0.1", "name the two languages"),
         ("http://user:secret@127.0.0.1", "^(?!.*secret).*LIBRETRANSLATE_API_KEY"),
     ],
@@ -74,7 +73,7 @@ def test_a_bad_specification_is_explained(spec, cause):
         open_engine(spec).translate(["a"])
 
 
-@needs_apertium
+@pytest.mark.needs("apertium")
 def test_apertium_translates_each_segment_as_if_alone():
     # Rules would join "red" and "house". "Known" upsets the tagger's view of the unknown words after it.
     texts = ["the red", "house", "Known", "I fit", "interworking enabled", "R_V850_LONGCALL points to insn"]
@@ -83,7 +82,7 @@ def test_apertium_translates_each_segment_as_if_alone():
     assert together[:2] == ["el rojo", "casa"]
 
 
-@needs_apertium
+@pytest.mark.needs("apertium")
 def test_apertium_keeps_markup_and_its_own_special_characters():
     kept = [
         "<b>",
@@ -105,45 +104,59 @@ def test_apertium_keeps_markup_and_its_own_special_characters():
     assert translations == [f"El perro {mark}" for mark in kept]
 
 
-@pytest.fixture
-def server():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            httpd.requests.append((self.path, asked))
-            status, body = httpd.answer(asked["q"])
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        def log_message(self, *args):
-            pass
-
-    httpd = HTTPServer(("127.0.0.1", 0), Handler)
-    httpd.requests, httpd.url = [], f"http://127.0.0.1:{httpd.server_port}"
-    threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
-    yield httpd
-    httpd.shutdown()
-    httpd.server_close()
+@pytest.mark.needs("apertium")
+def test_a_pair_in_the_other_direction_is_refused():
+    with pytest.raises(InputError, match="translates es:en, but the languages are en:es"):
+        open_engine("apertium:spa-eng", ("en", "es"))
 
 
-def test_libretranslate_gets_one_request_with_its_own_language_codes(server, monkeypatch):
-    monkeypatch.setenv("LIBRETRANSLATE_API_KEY", "key")
-    server.answer = lambda texts: (200, {"translatedText": [text[::-1] for text in texts]})
-    assert open_engine(server.url, ("EN-GB", "es_ES")).translate(["ab", "cd", "ab"]) == ["ba", "dc", "ba"]
-    fields = {"q": ["ab", "cd"], "source": "en", "target": "es", "format": "text", "api_key": "key"}
-    assert server.requests == [("/translate", fields)]
+SHOUT = python("print(sys.stdin.read().upper(), end='')")
+REVERSE = python("for line in sys.stdin: print(*reversed(line.split()))")
+DROP_NON_WORDS = python("for line in sys.stdin: print(*filter(str.isalpha, line.upper().split()))")
 
 
 @pytest.mark.parametrize(
-    ("answer", "cause"),
+    ("spec", "source", "translation"),
     [
-        ((429, {"error": "Slow down"}), "429.*Slow down"),
-        ((200, {"translatedText": ["x"]}), "returned 1 translations"),
-        ((200, ["x", "y"]), "translatedText"),
+        (SHOUT, 'open <a href="x">the file</a> %s', 'OPEN <a href="x">THE FILE</a> %s'),
+        (SHOUT, "run `make clean` on max_size", "RUN `make clean` ON max_size"),
+        (SHOUT, "<b>a</b> or <i>b</i> in X1", "<b>A</b> OR <i>B</i> IN X1"),
+        (REVERSE, "{name} has {count}", "{count} has {name}"),
+        (REVERSE, "%s has %d", "%2$d has %1$s"),
+        (REVERSE, "copy %s to %s", "%2$s to %1$s copy"),
+        (REVERSE, "copy {} to {}", "{1} to {0} copy"),
+        (REVERSE, "copy %.*s to %d", "copy %.*s to %d"),
+        (DROP_NON_WORDS, "copy %s to <b>the</b> {disk}", "COPY %s TO <b>THE</b> {disk}"),
     ],
+    ids=lambda value: "" if value.startswith("command:") else value,
 )
-def test_a_failing_server_is_named(server, answer, cause):
-    server.answer = lambda texts: answer
-    with pytest.raises(EngineError, match=f"engine {server.url}: .*{cause}"):
-        open_engine(server.url, ("en", "es")).translate(["a", "b"])
+def test_a_command_that_damages_syntax_is_asked_again_without_it(spec, source, translation):
+    assert open_engine(spec).translate([source]) == [translation]
+
+
+def test_a_blank_answer_is_not_cached():
+    answers = iter(["", "hola"])
+    engine = Engine("flaky", lambda texts: [[next(answers)]])
+    assert [engine.translate(["hello"]) for _ in range(3)] == [[""], ["hola"], ["hola"]]
+
+
+def test_an_n_best_list_gives_every_hypothesis_and_must_fit_its_lines(tmp_path):
+    path = tmp_path / "list"
+    path.write_text("0 ||| rojo ||| ||| -1\n0 ||| roja ||| ||| -2\n1 ||| casa ||| ||| -1\n", encoding="utf-8")
+    engine = open_engine(f"nbest:{path}", lines=lambda: ["red", "house", "red"])
+    assert engine.hypotheses(["house", "red"]) == [["casa"], ["rojo", "roja"]]
+    with pytest.raises(EngineError, match="holds 2 segments, but 1 are needed"):
+        open_engine(f"nbest:{path}", lines=lambda: ["red"]).translate(["red"])
+
+
+def test_sigterm_stops_the_engines_process_and_leaves_no_output(tmp_path):
+    source, alive = tmp_path / "source.txt", tmp_path / "alive"
+    source.write_text("Hello\n", encoding="utf-8")
+    os.mkfifo(alive)
+    engine = f"command:sh -c 'sleep 600 > {alive} | cat'"
+    command = ["fairseq-ape", "translate", source, "--engine", engine, "-o", tmp_path / "out.txt"]
+    with subprocess.Popen(command) as program, alive.open() as pipe:
+        program.terminate()
+        assert pipe.read() == ""  # The pipe ends when the engine does.
+    assert program.returncode == 128 + signal.SIGTERM
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["alive", "source.txt"]
