@@ -28,7 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     evaluate.add_argument("--test", nargs=2, required=True, metavar=("SRC", "REF"), help="aligned text files")
     add_engine(evaluate, "may be repeated, to compare engines", action="append")
-    evaluate.add_argument("--langs", type=language_pair, help="such as en:es, for a LibreTranslate URL")
+    evaluate.add_argument(
+        "--langs", type=language_pair, help="such as en:es, for the lists of negations and for engines"
+    )
     evaluate.add_argument(
         "--thresholds", nargs="+", type=percentage, default=[60, 70, 80], help="default: 60 70 80"
     )
@@ -57,7 +59,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         open_engine(spec, args.langs, timeout=args.engine_timeout, share_memory=args.share_memory)
         for spec in args.engine or ()
     ]
-    experiment = Experiment(memory, test, args.thresholds, args.tokenized, args.max_words)
+    experiment = Experiment(memory, test, args.thresholds, args.tokenized, args.max_words, args.langs)
     results = experiment.run(engines, learned=not args.paper_only)
     print(as_json(results) if args.json else as_markdown(results))
 

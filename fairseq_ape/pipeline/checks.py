@@ -8,7 +8,7 @@ from functools import cached_property
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import locate
 from fairseq_ape.pipeline.check_words import WordCheck
-from fairseq_ape.repair.concordance import SOURCE, TARGET
+from fairseq_ape.repair.concordance import SOURCE, TARGET, kept_with
 from fairseq_ape.repair.polarity import Polarity
 from fairseq_ape.repair.result import Repair
 from fairseq_ape.text.findings import Finding, Span
@@ -54,14 +54,16 @@ class Checks:
         """`repair` is how the text was made, if from a near match."""
         sides = _Side.of(source), _Side.of(text)
         findings = [*syntax_findings(source, text), *self._numbers(*sides), *self._negations(*sides)]
-        for mismatch in repair.unrepaired if repair else ():
-            message = f'The match has "{mismatch.old}" where the source has "{mismatch.new}".'
-            findings.append(Finding("unrepaired", message))
-        return [*findings, *self._words(*sides), *_length(*sides)]
+        findings += repair.warnings if repair else self._words(*sides)
+        return [*findings, *_length(*sides)]
 
     @cached_property
     def _polarity(self) -> Polarity:
-        return Polarity(self.statistics, self.langs)
+        return (
+            kept_with(self.statistics, Polarity, self.langs)
+            if self.statistics
+            else Polarity(None, self.langs)
+        )
 
     @cached_property
     def _word_check(self) -> WordCheck | None:
@@ -89,30 +91,12 @@ class Checks:
 
     def _negations(self, source: _Side, target: _Side) -> Iterator[Finding]:
         polarity = self._polarity
-        if not polarity.is_countable:
+        poorer = polarity.side_lacking_negation(source.words, target.words)
+        if poorer is None:
             return
-        sides = source, target
-        # A keyword such as NOT is carried over, not translated.
-        negating = [
-            [
-                at
-                for at, word in enumerate(sides[side].words)
-                if polarity.negates(word, side)
-                and (word not in sides[1 - side].words or polarity.negates(word, 1 - side))
-            ]
-            for side in (SOURCE, TARGET)
-        ]
-        counts = [
-            polarity.count([sides[side].words[at] for at in negating[side]], side)
-            for side in (SOURCE, TARGET)
-        ]
-        if counts[SOURCE] == counts[TARGET]:
-            return
-        poorer = int(counts[TARGET] < counts[SOURCE])
-        hidden = sum(polarity.may_hide(word, poorer) for word in sides[poorer].words)
-        if len(negating[poorer]) + hidden >= counts[1 - poorer]:
-            return
-        in_source, in_target = source.places(negating[SOURCE]), target.places(negating[TARGET])
+        words = source.words, target.words
+        in_source = source.places(polarity.find(words, SOURCE))
+        in_target = target.places(polarity.find(words, TARGET))
         if poorer == TARGET:
             message = (
                 f"The translation seems to have lost a negation: the source has {source.quote(in_source)}."

@@ -2,45 +2,38 @@
 
 Each new source word needs a translation among the words that are free for it. No translation of an old word
 may stay. No word may be added without a source, or removed while its source is still there.
+Tags, quotation marks and commas are left to the check of syntax.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from os.path import commonprefix
+from itertools import pairwise
+from typing import Literal
 
 from fairseq_ape.memory.index.phrase_table import Phrase, Window
-from fairseq_ape.memory.index.tokens import (
-    MARKUP_CLASS,
-    fold,
-    is_capitalised,
-    is_code,
-    is_literal,
-    is_prose,
-    is_quote_or_tag,
-    spelling,
-)
+from fairseq_ape.memory.index.tokens import NUMBER_CLASS, fold, is_literal, is_prose, spelling
+from fairseq_ape.repair.answers import Answers, PhraseEvidence, is_inflection, is_layout
 from fairseq_ape.repair.candidates import Draft
+from fairseq_ape.repair.changes import SourceChanges, TargetChanges
+from fairseq_ape.repair.concordance import SOURCE
 from fairseq_ape.repair.evidence import Evidence
-from fairseq_ape.repair.ownership import MIN_SURE_SHARE, find_owners, is_part
+from fairseq_ape.repair.negation_audit import keeps_polarity
+from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
-from fairseq_ape.repair.roles import CONTENT, FILLER, SOURCE, TARGET
-from fairseq_ape.text.diff import shared_words
-from fairseq_ape.text.negation import count_negations
-from fairseq_ape.text.numbers import unmatched_numbers
+from fairseq_ape.repair.roles import CONTENT, FILLER
 
-MIN_PHRASE_CHANCE = 0.15
-MIN_COPIED_SHARE = 0.2
+STRUCTURING_MARKS = frozenset(".:;?!()[]=")  # A draft may not add one of its own.
+
+Kind = Literal["lost", "polarity", "number", "untranslated", "stale", "invented", "ambiguous", "wording"]
 
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """`kind` is untranslated, stale, invented, lost, polarity or ambiguous. `at` is a position in the draft."""
+    """A reason why a gap is not answered on evidence, and the positions in the draft that show it."""
 
-    kind: str
+    kind: Kind
     gap: int
-    at: int | None = None
-    word: str = ""
+    positions: tuple[int, ...] = ()
 
 
 class Auditor:
@@ -49,340 +42,243 @@ class Auditor:
     def __init__(self, evidence: Evidence, query: Query, phrases: dict[Window, list[Phrase]]) -> None:
         self.evidence = evidence
         self.query = query
-        self._phrases = phrases
-        self._owners: dict[int, list[set[int]]] = {}
+        self._phrases = PhraseEvidence(evidence, query, phrases)
+        self._changes: dict[int, SourceChanges] = {}
         self._faults: dict[tuple[int, Words], list[Fault]] = {}
+
+    @property
+    def is_only_negated(self) -> bool:
+        """Whether the best match's source differs from the query in negations alone."""
+        words = self.changes(0).words()
+        return bool(words) and all(self.evidence.polarity.negates(word, SOURCE) for word, _ in words)
+
+    def changes(self, rank: int) -> SourceChanges:
+        if rank not in self._changes:
+            self._changes[rank] = SourceChanges(self.evidence, self.query.neighbours[rank], self.query.words)
+        return self._changes[rank]
 
     def faults(self, draft: Draft) -> list[Fault]:
         key = draft.rank, tuple(draft.words)
         if key not in self._faults:
-            match = self.query.neighbours[draft.rank]
-            if draft.rank not in self._owners:
-                self._owners[draft.rank] = find_owners(self.evidence, match)
-            self._faults[key] = (
-                list(_Audit(self, draft, self._owners[draft.rank]).faults()) if match.gaps else []
-            )
+            source = self.changes(draft.rank)
+            target = TargetChanges(source.match.target, draft.words)
+            answers = Answers(self.evidence, self._phrases, source, target)
+            self._faults[key] = _Audit(answers, self.query, draft).faults() if source.match.gaps else []
         return self._faults[key]
-
-    def phrases_at(self, position: int) -> list[Words]:
-        return self._window_renderings.get(position, [])
-
-    @cached_property
-    def _window_renderings(self) -> dict[int, list[Words]]:
-        """For each query word, the content words of each translation of a phrase that holds it."""
-        words, role, usage = self.query.words, self.evidence.roles.of_target, self.evidence.usage
-        found: dict[int, dict[Words, None]] = {}
-
-        def add(start: int, end: int, translation: Words, is_sure: bool) -> None:
-            content = tuple(fold(word) for word in translation if role(word) == CONTENT)
-            needed = sum(
-                is_prose(word)
-                and not usage(word).is_optional
-                and not self.evidence.roles.negates(word, SOURCE)
-                for word in words[start:end]
-            )
-            if content and (is_sure or len(content) >= needed):
-                for position in range(start, end):
-                    if fold(words[position]) not in content:
-                        found.setdefault(position, {})[content] = None
-
-        for (start, end), phrases in self._phrases.items():
-            if end - start > 1 or not usage(words[start]).count:
-                for phrase in phrases:
-                    if phrase.chance >= MIN_PHRASE_CHANCE and not phrase.loose:
-                        add(start, end, phrase.words, phrase.count > 1)
-        for source, translations in self.query.translations.items():
-            for start in range(len(words)):
-                if tuple(words[start : start + len(source)]) == source:
-                    for translation in translations:
-                        add(start, start + len(source), translation, True)
-        return {position: list(each) for position, each in found.items()}
 
 
 class _Audit:
-    def __init__(self, auditor: Auditor, draft: Draft, owners: list[set[int]]) -> None:
-        self.auditor, self.draft, self.owners = auditor, draft, owners
-        self.usage = auditor.evidence.usage
-        self.roles = auditor.evidence.roles
-        self.new = auditor.query.words
-        self.match = match = auditor.query.neighbours[draft.rank]
-        self.words = draft.words
-        self.forms = [fold(word) for word in draft.words]
-        lower = [[word.lower() for word in side] for side in (match.target, draft.words)]
-        self.place = dict(shared_words(*lower))
-        stored = set(self.place.values())
-        self.added = [at for at in range(len(draft.words)) if at not in stored]
-        self.removed = [j for j in range(len(match.target)) if j not in self.place]
-        self.used: set[int] = set()
-        self.gone: dict[int, int] = {}
-        self.fresh: dict[int, int] = {}
-        for number, gap in enumerate(match.gaps):
-            olds, news = range(gap.old_start, gap.old_end), range(gap.new_start, gap.new_end)
-            same = list(
-                shared_words([_plain(match.source[i]) for i in olds], [_plain(self.new[i]) for i in news])
-            )
-            self.gone |= {i: number for i in olds if i - gap.old_start not in {a for a, _ in same}}
-            self.fresh |= {i: number for i in news if i - gap.new_start not in {b for _, b in same}}
-        self.must_negate = 0
-        self.may_negate = 0
-        self.reworded = 0
+    def __init__(self, answers: Answers, query: Query, draft: Draft) -> None:
+        self._answers = answers
+        self._query = query
+        self._draft = draft
+        self._source = answers.source
+        self._target = answers.target
+        self._evidence = answers.evidence
+        self._usage = answers.evidence.usage
+        self._role = answers.evidence.roles.of_target
 
-    def faults(self) -> Iterator[Fault]:
-        yield from self.untranslated()
-        yield from self.lost()
-        yield from self.stale()
-        yield from self.invented()
-        yield from self.polarity()
-        yield from self.ambiguous()
+    def faults(self) -> list[Fault]:
+        return [
+            *self._lost(),
+            *self._polarity(),
+            *self._untranslated(),
+            *self._stale(),
+            *self._untraced(),
+            *self._invented(),
+            *self._ambiguous(),
+            *self._wording(),
+            *self._unsupported(),
+        ]
 
-    def stale_of(self, gap: int) -> list[int]:
-        return [at for j, at in self.place.items() if any(self.gone.get(i) == gap for i in self.owners[j])]
-
-    def untranslated(self) -> Iterator[Fault]:
-        loose = [at for j, at in self.place.items() if not self.owners[j]]
-        for position, gap in self.fresh.items():
-            word = self.new[position]
-            if is_quote_or_tag(word):
-                continue
-            stored = self.stale_of(gap) + loose
-            if self.answer(word, stored, self.may_copy(position, gap)):
-                continue
-            if self.answer_in_phrase(position, stored):
-                continue
-            if word == "," or (self.usage(word).is_optional and not is_literal(word) and is_prose(word)):
-                continue
-            yield Fault("untranslated", gap, None, word)
-
-    def may_copy(self, position: int, gap: int) -> bool:
-        word = self.new[position]
-        if is_code(word) or not is_prose(word):
-            return True
-        usage = self.usage(word)
-        if usage.count:
-            return usage.shares.get(fold(word), 0) >= MIN_COPIED_SHARE
-        olds = [self.match.source[i] for i, number in self.gone.items() if number == gap]
-        is_name = position and is_capitalised(word) and self.new[position - 1] not in ".:?!"
-        is_marked = position and self.new[position - 1] in ("-", ".", '"', "'", "`", "%<")
-        return bool(is_name or is_marked) and any(old in self.match.target for old in olds)
-
-    def answer(self, word: str, stored: Sequence[int], may_copy: bool) -> bool:
-        found = False
-        if may_copy:
-            for at in (*self.added, *stored):
-                if at not in self.used and (
-                    self.words[at] == word or (at in self.added and _same_literal(word, self.words[at]))
+    def _lost(self) -> Iterator[Fault]:
+        """A word is removed whose source is still there, or may be."""
+        source, stored = self._source, self._target.stored
+        for j in self._answers.lost:
+            yield Fault("lost", self._gap_near(j))
+        kept_words = {fold(source.old[i]) for i in source.kept}
+        for j in self._target.removed:
+            for i in source.owners[j] & source.gone.keys():
+                is_copy = fold(stored[j]) == fold(source.old[i])
+                if (
+                    self._role(stored[j]) == CONTENT
+                    and not is_copy
+                    and self._usage(source.old[i]).twins & kept_words
                 ):
-                    self.used.add(at)
-                    return True
-        if is_literal(word):
-            return False
-        usage = self.usage(word)
-        self.may_negate += usage.may_negate
-        for rendering in usage.renderings:
-            if fold(word) in rendering.words and not may_copy:
-                continue
-            places = [
-                self.find(form, stored if usage.shares[form] >= MIN_SURE_SHARE else ())
-                for form in rendering.words
-            ]
-            if None not in places:
-                if not found and rendering.is_negated and not self.roles.negates(word, SOURCE):
-                    self.must_negate += 1
-                    self.may_negate += not usage.may_negate
-                self.used.update(at for at in places if at is not None)
-                found = True
-        return found
+                    yield Fault("lost", source.gone[i])
 
-    def find(self, form: str, stored: Sequence[int]) -> int | None:
-        for at in (*self.added, *stored):
-            if self.forms[at] == form:
-                return at
-        return next(
-            (
-                at
-                for at in self.added
-                if _is_inflection(form, self.forms[at]) or is_part(form, self.forms[at])
-            ),
-            None,
+    def _polarity(self) -> Iterator[Fault]:
+        if keeps_polarity(self._answers):
+            return
+        source, polarity = self._source, self._evidence.polarity
+        changed = source.words()
+        gaps = [gap for word, gap in changed if polarity.negates(word, SOURCE)]
+        gaps += [gap for word, gap in changed if polarity.may_hide(word, SOURCE)]
+        yield Fault("polarity", gaps[0] if gaps else self._gap_near(min(self._target.removed, default=0)))
+
+    def _untranslated(self) -> Iterator[Fault]:
+        for position, gap in self._source.fresh.items():
+            word = self._source.new[position]
+            if not self._answers.places[position] and self._answers.needs_answer(word):
+                is_number = fold(word) == NUMBER_CLASS or self._evidence.spelt_value(word, SOURCE)
+                yield Fault("number" if is_number else "untranslated", gap)
+
+    def _stale(self) -> Iterator[Fault]:
+        """A word stays that translates only words that are gone."""
+        source = self._source
+        for j, at in self._target.kept.items():
+            word = self._target.words[at]
+            gone = source.owners[j] & source.gone.keys()
+            if not gone or at in self._answers.used or is_layout(word) or self._role(word) == FILLER:
+                continue
+            if is_literal(word):
+                is_stale = gone == source.owners[j]
+            else:
+                is_stale = not any(
+                    self._usage(source.old[i]).is_sure_of(word) for i in source.owners[j] - gone
+                )
+            if is_stale and not self._is_mere_grammar(word, gone):
+                yield Fault("stale", source.gone[min(gone)], (at,))
+
+    def _is_mere_grammar(self, word: str, gone: set[int]) -> bool:
+        """Whether a function word may outlive its source. It may not if "to" has become "from"."""
+        source = self._source
+        if not is_prose(word) or self._role(word) == CONTENT:
+            return False
+        for i in gone:
+            usage = self._usage(source.old[i])
+            is_swapped = any(self._usage(source.new[p]).is_optional for p in source.fresh_in(source.gone[i]))
+            if usage.is_sure_of(word) and (is_swapped or not usage.is_optional):
+                return False
+        return True
+
+    def _untraced(self) -> Iterator[Fault]:
+        """A word is gone whose translation cannot be found, and all of the stored words stay."""
+        source, target = self._source, self._target
+        if any(
+            self._role(target.stored[j]) == CONTENT or is_literal(target.stored[j]) for j in target.removed
+        ):
+            return
+        for i, gap in source.gone.items():
+            is_answered_in_place = any(
+                self._answers.places[position] and not set(self._answers.places[position]) & set(target.added)
+                for position in source.fresh_in(gap)
+            )
+            if (
+                self._is_meaningful(source.old[i])
+                and not source.translation_of(i)
+                and not is_answered_in_place
+            ):
+                yield Fault("stale", gap)
+
+    def _invented(self) -> Iterator[Fault]:
+        source, target = self._source, self._target
+        reusable = [
+            fold(target.stored[j]) for j in target.removed if not source.owners[j] & source.gone.keys()
+        ]
+        for at in target.added:
+            word, form = target.words[at], target.forms[at]
+            if at in self._answers.used or is_layout(word):
+                continue
+            if not (is_literal(word) or self._is_surplus_mark(word)) and (
+                self._role(word) != CONTENT
+                or self._answers.may_translate_fresh_word(form)
+                or any(form == other or is_inflection(form, other) for other in reusable)
+            ):
+                continue
+            before = max((j for j, other in target.kept.items() if other < at), default=-1)
+            yield Fault("invented", self._gap_near(before + 1), (at,))
+
+    def _is_surplus_mark(self, word: str) -> bool:
+        source, target = self._source, self._target
+        stored_surplus = max(target.stored.count(word) - source.old.count(word), 0)
+        return (
+            word in STRUCTURING_MARKS and target.words.count(word) - source.new.count(word) > stored_surplus
         )
 
-    def answer_in_phrase(self, position: int, stored: Sequence[int]) -> bool:
-        free = {*self.added, *stored}
-        for content in self.auditor.phrases_at(position):
-            if all(form in self.forms for form in content):
-                places = [at for at in free if self.forms[at] in content]
-                if places:
-                    self.used.update(places)
-                    return True
-        return False
-
-    def lost(self) -> Iterator[Fault]:
-        source, target = self.match.source, self.match.target
-        for j in self.removed:
-            role = self.roles.of_target(target[j])
-            if role == FILLER or is_quote_or_tag(target[j]) or target[j] == ",":
+    def _ambiguous(self) -> Iterator[Fault]:
+        """One of two equal numbers has changed, and the words around them do not show which."""
+        source, target = self._source, self._target
+        for i, gap in source.gone.items():
+            word = source.old[i]
+            if fold(word) != NUMBER_CLASS:
                 continue
-            moved = next(
-                (
-                    at
-                    for at in self.added
-                    if self.forms[at] == fold(target[j])
-                    and (not is_literal(target[j]) or self.words[at] == target[j])
-                ),
-                None,
-            )
-            for i in self.owners[j] - self.gone.keys():
-                word = source[i]
-                usage = self.usage(word)
-                if moved is not None:
-                    self.used.add(moved)
-                    continue
-                if is_literal(word):
-                    if is_literal(target[j]):
-                        yield Fault("lost", self.gap_near(j), None, word)
-                    continue
-                if usage.is_optional or self.roles.negates(word, SOURCE):
-                    continue
-                inflected = next(
-                    (at for at in self.added if _is_inflection(fold(target[j]), self.forms[at])), None
-                )
-                if inflected is not None:
-                    self.used.add(inflected)
-                    continue
-                own = [at for k, at in self.place.items() if i in self.owners[k] or not self.owners[k]]
-                if self.answer(word, own, is_code(word) or not is_prose(word)):
-                    self.reworded += usage.may_negate
-                    continue
-                if self.answer_in_phrase(self.new_position(i), ()):
-                    continue
-                if role == CONTENT or usage.shares.get(fold(target[j]), 0) >= MIN_SURE_SHARE:
-                    yield Fault("lost", self.gap_near(j), None, word)
-
-    def new_position(self, i: int) -> int:
-        shift = sum(gap.new_size - gap.old_size for gap in self.match.gaps if gap.old_end <= i)
-        return min(i + shift, len(self.new) - 1)
-
-    def stale(self) -> Iterator[Fault]:
-        source = self.match.source
-        swapped = set(self.fresh.values())
-        for j, at in self.place.items():
-            gone = self.owners[j] & self.gone.keys()
-            word = self.words[at]
-            role = self.roles.of_target(word)
-            if not gone or at in self.used or role == FILLER or is_quote_or_tag(word) or word == ",":
-                continue
-            i = min(gone)
-            if role != CONTENT and is_prose(word):
-                if all(self.usage(source[i]).shares.get(self.forms[at], 0) < MIN_SURE_SHARE for i in gone):
-                    continue
-                if all(
-                    self.usage(source[i]).is_optional and not self.swaps_function_word(self.gone[i])
-                    for i in gone
-                ):
-                    continue
-            kept = self.owners[j] - gone
-            if is_literal(word):
-                if any(spelling(source[k]) == spelling(word) for k in kept) and not any(
-                    spelling(source[k]) == spelling(word) for k in gone
-                ):
-                    continue
-            elif any(self.usage(source[k]).shares.get(self.forms[at], 0) >= MIN_SURE_SHARE for k in kept):
-                continue
-            yield Fault("stale", self.gone[i], at, word)
-        traced = {i for owners in self.owners for i in owners}
-        for i, gap in self.gone.items():
-            word = source[i]
+            copies = [j for j, other in enumerate(target.stored) if spelling(other) == spelling(word)]
+            equals = [k for k, other in enumerate(source.old) if other == word]
+            fates = {
+                k in source.gone and tuple(source.new[p] for p in source.fresh_in(source.gone[k]))
+                for k in equals
+            }
             if (
-                i in traced
-                or self.removed
-                or gap in swapped
-                or not (is_prose(word) or is_literal(word))
-                or is_quote_or_tag(word)
+                len(fates) > 1
+                and copies
+                and self._copy_beside_neighbours(i, copies) != source.translation_of(i)
             ):
-                continue
-            if not (self.usage(word).is_optional or self.roles.negates(word, SOURCE)):
-                yield Fault("stale", gap, None, word)
+                yield Fault("ambiguous", gap, tuple(map(target.place_of, copies)))
 
-    def swaps_function_word(self, gap: int) -> bool:
-        return any(number == gap and self.usage(self.new[i]).is_optional for i, number in self.fresh.items())
-
-    def invented(self) -> Iterator[Fault]:
-        removed = {fold(self.match.target[j]) for j in self.removed if not self.owners[j]}
-        for at in self.added:
-            word, form = self.words[at], self.forms[at]
-            if (
-                at in self.used
-                or is_quote_or_tag(word)
-                or not (is_literal(word) or self.roles.of_target(word) == CONTENT)
-            ):
-                continue
-            if not is_literal(word):
-                if form in removed or any(form in self.usage(self.new[i]).shares for i in self.fresh):
-                    continue
-                if any(
-                    form in content and all(f in self.forms for f in content)
-                    for i in self.fresh
-                    for content in self.auditor.phrases_at(i)
-                ):
-                    continue
-                if any(
-                    _is_inflection(form, fold(self.match.target[j])) and not self.owners[j] & self.gone.keys()
-                    for j in self.removed
-                ):
-                    continue
-            before = max((j for j, other in self.place.items() if other < at), default=-1)
-            yield Fault("invented", self.gap_near(before + 1), at, word)
-
-    def gap_near(self, j: int) -> int:
-        patches = self.draft.patches
-        return min(patches, key=lambda p: max(p.start - j, j - p.end + 1, 0)).first if patches else 0
-
-    def polarity(self) -> Iterator[Fault]:
-        if not self.roles.knows_negations:
-            return
-
-        def count(words: Sequence[str], side: int) -> int:
-            return count_negations([word for word in words if self.roles.negates(word, side)])
-
-        source = self.match.source
-        old, new = count(source, SOURCE), count(self.new, SOURCE)
-        surplus = count(self.match.target, TARGET) - old
-        negating = [i for i, word in enumerate(source) if is_prose(word) and self.usage(word).may_negate]
-        gone = sum(i in self.gone for i in negating)
-        low = high = surplus
-        if surplus > 0:
-            low -= min(surplus, gone + self.reworded)
-            high -= min(surplus, gone) if gone == len(negating) else 0
-        if surplus < 0 and new < old:  # The old negation may hide in a word such as "inválido".
-            has_reworded = any(self.roles.of_target(self.match.target[j]) == CONTENT for j in self.removed)
-            low = high = surplus + min(old - new, -surplus) * has_reworded
-        low += self.must_negate
-        high += self.may_negate
-        if low <= count(self.words, TARGET) - new <= high:
-            return
-        changed = [(self.new[i], gap) for i, gap in self.fresh.items()] + [
-            (source[i], gap) for i, gap in self.gone.items()
+    def _copy_beside_neighbours(self, i: int, copies: list[int]) -> list[int]:
+        """The copies that stand next to a sure translation of the word before or after the source's."""
+        source = self._source
+        anchors = [
+            j
+            for k in (i - 1, i + 1)
+            if 0 <= k < len(source.old) and self._is_meaningful(source.old[k])
+            for j in source.translation_of(k)
+            if self._usage(source.old[k]).is_sure_of(source.match.target[j])
+            and not self._usage(source.old[k]).twins
         ]
-        gaps = [gap for word, gap in changed if self.roles.negates(word, SOURCE)]
-        gaps = gaps or [gap for word, gap in changed if self.usage(word).may_negate]
-        yield Fault("polarity", gaps[0] if gaps else self.gap_near(self.removed[0] if self.removed else 0))
+        return [j for j in copies if j - 1 in anchors or j + 1 in anchors]
 
-    def ambiguous(self) -> Iterator[Fault]:
-        return iter(())
+    def _wording(self) -> Iterator[Fault]:
+        """New words meet, and no translator has put their translations together in this way.
 
+        Word by word, "file descriptor" comes out as "fichero de descriptor" as easily as the right way round.
+        A single word that takes another's place also takes over its part in the sentence.
+        """
+        source, places = self._source, self._answers.places
+        for left, right in pairwise(range(len(source.new))):
+            gaps = [source.fresh[position] for position in (left, right) if position in source.fresh]
+            pair = source.new[left], source.new[right]
+            if not gaps or not all(is_prose(word) and self._is_meaningful(word) for word in pair):
+                continue
+            if not (places[left] and places[right]) or (len(gaps) == 1 and self._is_substitution(gaps[0])):
+                continue
+            span = range(min(places[left] + places[right]), max(places[left] + places[right]) + 1)
+            if not self._is_attested(tuple(self._target.words[span.start : span.stop])):
+                yield Fault("wording", gaps[0], tuple(span))
 
-def _plain(word: str) -> str:
-    return word if is_code(word) else word.lower()
+    def _unsupported(self) -> Iterator[Fault]:
+        """Words are removed that may have stood for their neighbour too, as "término" does for "search term"."""
+        source = self._source
+        for i, gap in source.gone.items():
+            is_removed = not self._target.kept.keys() >= set(source.translation_of(i))
+            if not (is_removed and self._is_meaningful(source.old[i])) or self._is_substitution(gap):
+                continue
+            for k in source.kept.keys() & {i - 1, i + 1}:
+                word = source.old[k]
+                is_translated = not {fold(word), *self._usage(word).shares}.isdisjoint(self._target.forms)
+                if is_prose(word) and self._is_meaningful(word) and not is_translated:
+                    yield Fault("wording", gap)
 
+    def _is_substitution(self, gap: int) -> bool:
+        source = self._source
+        olds = [i for i in source.gone_in(gap) if self._is_meaningful(source.old[i])]
+        news = [position for position in source.fresh_in(gap) if self._is_meaningful(source.new[position])]
+        if not len(olds) == len(news) == 1:
+            return False
+        slots = [self._target.place_of(j) for j in source.translation_of(olds[0])]
+        return any(abs(slot - at) <= 1 for slot in slots for at in self._answers.places[news[0]])
 
-def _same_literal(source_word: str, word: str) -> bool:
-    return (
-        is_literal(word)
-        and MARKUP_CLASS not in (fold(word), fold(source_word))
-        and unmatched_numbers(source_word, word) == ([], [])
-        and is_literal(source_word)
-    )
+    def _is_attested(self, words: Words) -> bool:
+        translations = (list(each) for options in self._query.translations.values() for each in options)
+        return self._evidence.has_target_phrase(words) or any(
+            occurrences(words, each) for each in translations
+        )
 
+    def _is_meaningful(self, word: str) -> bool:
+        return (is_prose(word) or is_literal(word)) and self._answers.needs_answer(word)
 
-def _is_inflection(one: str, other: str) -> bool:
-    return one.isalpha() and len(commonprefix([one, other])) >= max(4, len(one) - 3, len(other) - 3)
+    def _gap_near(self, j: int) -> int:
+        """The gap of the patch that is nearest to a stored word."""
+        patches = self._draft.patches
+        return min(patches, key=lambda patch: max(patch.start - j, j - patch.end + 1)).first if patches else 0

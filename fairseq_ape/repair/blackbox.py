@@ -1,6 +1,6 @@
 """The paper's method (its section 3): patches that come from a black-box engine alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from fairseq_ape.repair.candidates import Draft, fits
 from fairseq_ape.repair.patches import Proposal, occurrences, trim
@@ -42,20 +42,17 @@ def without_reference(query: Query, start: Draft) -> Draft:
     return Draft.of(query, 0, patches)
 
 
-def for_unknown_words(query: Query, draft: Draft, is_unknown: Callable[[str], bool]) -> Draft:
-    """The draft, with the engine's patches in place of its own where the memory could only guess."""
-    gaps = query.match.gaps
+def for_gaps(query: Query, draft: Draft, gaps: set[int]) -> Draft:
+    """The draft, with the engine's patches in place of its own for some gaps of the best match."""
     patches: list[Proposal] = []
     for patch in operators(query) if draft.rank == 0 else ():
-        new = query.words[gaps[patch.first].new_start : gaps[patch.last].new_end]
-        if patch.first == patch.last and any(map(is_unknown, new)) and fits(patch, patches):
+        if gaps.issuperset(range(patch.first, patch.last + 1)) and fits(patch, patches):
             patches.append(patch)
     if not patches:
         return draft
-    replaced = {patch.first for patch in patches}
-    return Draft.of(
-        query, 0, patches + [p for p in draft.patches if p.first not in replaced and fits(p, patches)]
-    )
+    replaced = {gap for patch in patches for gap in range(patch.first, patch.last + 1)}
+    own = [patch for patch in draft.patches if patch.first not in replaced and fits(patch, patches)]
+    return Draft.of(query, 0, patches + own)
 
 
 def _swaps(query: Query) -> Iterator[tuple[int, Proposal]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from fairseq_ape.memory.index.tokens import is_code
 from fairseq_ape.repair.patches import Proposal, carried
 from fairseq_ape.repair.query import Query, Words
 from fairseq_ape.text.diff import Gap
+from fairseq_ape.text.numbers import localize
 from fairseq_ape.text.syntax import survives
 from fairseq_ape.text.syntax_rules import TAG
 
@@ -112,6 +113,18 @@ def rivals(query: Query, proposals: Sequence[list[Proposal]], savings: Sequence[
     # Another entry is no help if it leaves as much undone as the best match does.
     undone = max(drafts[0].open_words, 1)
     return keep_undamaged(query, [draft for draft in drafts if not draft.rank or draft.open_words < undone])
+
+
+def with_local_numbers(query: Query, draft: Draft, langs: tuple[str, str] | None) -> Draft:
+    """Give a copied amount the target language's marks, unless the match's translator copied one as it is."""
+    match = query.neighbours[draft.rank]
+    if not langs or any(word in match.target and localize(word, langs) != word for word in match.source):
+        return draft
+    words = [
+        localize(word, langs) if origin and word in query.words else word
+        for word, origin in zip(draft.words, draft.origins, strict=True)
+    ]
+    return replace(draft, words=words)
 
 
 def keep_undamaged(query: Query, drafts: list[Draft]) -> list[Draft]:

@@ -4,36 +4,54 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fairseq_ape.repair.audit import Auditor
+from fairseq_ape.repair.audit import Auditor, Fault
 from fairseq_ape.repair.candidates import Draft, fits
 from fairseq_ape.repair.patches import Proposal
+from fairseq_ape.repair.remedies import remedies
+from fairseq_ape.repair.selector.case import Case
 
-MAX_ROUNDS = 3
-MAX_TRIALS = 10  # Patches tried for one gap in one round.
+MAX_MENDED_GAPS = 4
+MAX_TRIALS = 10  # Of the proposals for one gap.
 MIN_MENDING_SAVING = -1.0
 
+# What an unanswered gap costs, by its gravest fault, in the units of the selector's ranking.
+GAP_COSTS = {"lost": 100.0, "polarity": 3.0, "number": 1.5, "wording": 0.2}
+OTHER_GAP_COST = 0.5
 
-def mend(auditor: Auditor, draft: Draft, proposals: Sequence[Proposal], savings: np.ndarray) -> Draft:
-    """Swap one patch at a time, as long as that leaves fewer faults."""
-    order = np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > MIN_MENDING_SAVING)].tolist()
-    ranked = {id(proposals[n]): (proposals[n], float(savings[n])) for n in order}
-    for _ in range(MAX_ROUNDS):
-        faults = auditor.faults(draft)
-        gaps = list(dict.fromkeys(fault.gap for fault in faults))[:MAX_ROUNDS]
-        trials = (trial for gap in gaps for trial in _trials(auditor, draft, gap, ranked))
-        better = next((trial for trial in trials if len(auditor.faults(trial)) < len(faults)), None)
-        if better is None:
-            break
-        draft = better
+
+def cost(faults: Sequence[Fault]) -> float:
+    gaps: dict[int, float] = {}
+    for fault in faults:
+        gaps[fault.gap] = max(gaps.get(fault.gap, 0), GAP_COSTS.get(fault.kind, OTHER_GAP_COST))
+    return sum(gaps.values())
+
+
+def mend(case: Case, auditor: Auditor, draft: Draft, savings: np.ndarray) -> Draft:
+    """For each gap with a fault in turn, take the best patch that lowers the cost.
+
+    `savings` rate the case's proposals for the draft's match.
+    """
+    rated = list(zip(case.proposals[draft.rank], savings.tolist(), strict=True))
+    saving_of = {id(patch): saving for patch, saving in rated}
+    for gap in list(dict.fromkeys(fault.gap for fault in auditor.faults(draft)))[:MAX_MENDED_GAPS]:
+        for patch in _options(case, auditor, draft.rank, gap, rated):
+            patches = [other for other in draft.patches if other is not patch and fits(other, [patch])]
+            patches += [patch] if patch.words or patch.end else []
+            saving = sum(saving_of.get(id(each), 1.0) for each in patches)
+            trial = Draft.of(case.query, draft.rank, patches, saving)
+            if cost(auditor.faults(trial)) < cost(auditor.faults(draft)):
+                draft = trial
+                if all(fault.gap != gap for fault in auditor.faults(draft)):
+                    break
     return draft
 
 
-def _trials(
-    auditor: Auditor, draft: Draft, gap: int, ranked: dict[int, tuple[Proposal, float]]
-) -> Iterator[Draft]:
-    options = [patch for patch, _ in ranked.values() if patch.first <= gap <= patch.last]
-    for patch in options[:MAX_TRIALS]:
-        patches = [other for other in draft.patches if other is not patch and fits(other, [patch])]
-        patches += [patch] if patch.words or patch.end else []
-        saving = sum(ranked[id(each)][1] for each in patches if id(each) in ranked)
-        yield Draft.of(auditor.query, draft.rank, patches, saving)
+def _options(
+    case: Case, auditor: Auditor, rank: int, gap: int, rated: list[tuple[Proposal, float]]
+) -> Iterator[Proposal]:
+    """The proposals that promise a saving, then the remedies, then the other proposals."""
+    own = [pair for pair in rated if pair[1] > MIN_MENDING_SAVING and pair[0].first <= gap <= pair[0].last]
+    best = sorted(own, key=lambda pair: -pair[1])[:MAX_TRIALS]
+    yield from (patch for patch, saving in best if saving > 0)
+    yield from remedies(case, auditor.evidence, auditor.changes(rank), gap)
+    yield from (patch for patch, saving in best if saving <= 0)

@@ -6,15 +6,22 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import is_prose
-from fairseq_ape.repair.concordance import SOURCE, TARGET, Concordance
-from fairseq_ape.text.negation import count_negations, has_negation_list, may_hide_negation, negations
+from fairseq_ape.memory.index.tokens import fold, is_prose
+from fairseq_ape.repair.concordance import CACHED_WORDS, SOURCE, TARGET, Concordance
+from fairseq_ape.text.negation import (
+    count_announcements,
+    count_negations,
+    has_negation_list,
+    may_hide_negation,
+    negations,
+)
 
 LISTED_WORDS = 1500  # When whole entries are counted, only this many of the commonest words can negate.
 LEARNABLE_WORDS = 120  # A negation that no list has is among this many of the commonest words.
 MIN_NEGATED_ENTRIES = 15  # To learn a negation from.
-MIN_AGREEMENT = 0.75  # Of the entries that negate on one side, those that have the learnt word on the other.
-MIN_TELLING_COUNT = 10  # A rarer word is judged by its looks too.
+MIN_LEARNT_RECALL = 0.85  # Of the entries that negate on the other side, those that have the learnt word.
+MIN_LEARNT_PRECISION = 0.5
+MIN_TELLING_COUNT = 10  # A rarer word is judged by its looks.
 MIN_HIDING_SHARE = 0.1
 MIN_UNEXPECTED_HIDING_SHARE = 0.4  # For a word that does not look negative, and may only keep such company.
 
@@ -25,77 +32,122 @@ class Polarity:
     def __init__(self, statistics: Statistics | None, langs: tuple[str, str] | None) -> None:
         self._concordance = statistics and Concordance(statistics)
         self._langs = langs or (None, None)
-        self.negates = lru_cache(maxsize=50_000)(self._negates)
-        self.may_hide = lru_cache(maxsize=50_000)(self._may_hide)
+        self.negates = lru_cache(CACHED_WORDS)(self._negates)
+        self.may_hide = lru_cache(CACHED_WORDS)(self._may_hide)
 
     @cached_property
     def is_countable(self) -> bool:
         """Whether both languages negate with known words of their own, and not with an affix."""
-        return all(self._has_list(side) or self._learnt(side) for side in (SOURCE, TARGET))
+        return all(self._has_list(side) or self._common[side] for side in (SOURCE, TARGET))
 
-    def count(self, words: Sequence[str], side: int) -> int:
-        return count_negations([word for word in words if self.negates(word, side)])
+    def common_negations(self, side: int) -> list[str]:
+        """Those of the memory, the commonest first."""
+        return self._common[side]
 
-    @cached_property
-    def marks(self) -> np.ndarray:
-        """For each side, which of the memory's folded words negate."""
-        assert self._concordance
-        words = self._concordance.vocabulary.words
-        marks = np.zeros((2, len(words)), bool)
+    def find(self, sides: Sequence[Sequence[str]], side: int) -> list[int]:
+        """The positions of one side's negations. A keyword that is carried over, such as NOT, is none."""
+        other = 1 - side
+        return [
+            position
+            for position, word in enumerate(sides[side])
+            if self.negates(word, side) and (word not in sides[other] or self.negates(word, other))
+        ]
+
+    def balance(self, source: Sequence[str], target: Sequence[str]) -> int:
+        """How many more times the target negates than the source, in words of their own."""
+        sides = source, target
+        in_source, in_target = (
+            max(
+                count_negations([sides[side][at] for at in self.find(sides, side)]),
+                count_announcements(sides[side], self._langs[side]),
+            )
+            for side in (SOURCE, TARGET)
+        )
+        return in_target - in_source
+
+    def side_lacking_negation(self, source: Sequence[str], target: Sequence[str]) -> int | None:
+        """The side that has nothing, open or hidden, for a negation of the other."""
+        balance = self.balance(source, target)
+        if not (balance and self.is_countable):
+            return None
+        sides = source, target
+        side = SOURCE if balance > 0 else TARGET
+        negating = [sides[side][at] for at in self.find(sides, side)]
+        echoes = len(negating) - count_negations(negating)
+        hidden = sum(self.may_hide(word, side) for word in sides[side])
+        return side if echoes + hidden < abs(balance) else None
+
+    def marks(self, concordance: Concordance) -> np.ndarray:
+        """For each side, which of a concordance's words negate."""
+        marks = np.zeros((2, len(concordance.vocabulary)), bool)
         for side in (SOURCE, TARGET):
-            for number in self._concordance.commonest(side, LISTED_WORDS):
-                marks[side, number] = bool(negations(words[number], self._langs[side]))
-        for side, other in ((SOURCE, TARGET), (TARGET, SOURCE)):
-            if not self._has_list(side) and not marks[side].any():
-                marks[side, self._partners(side, np.flatnonzero(marks[other]))] = True
+            for number in concordance.commonest(side, LISTED_WORDS):
+                marks[side, number] = self.negates(concordance.vocabulary.words[number], side)
         return marks
 
     def _negates(self, word: str, side: int) -> bool:
         if not is_prose(word):
             return False
-        if negations(word, self._langs[side]):
-            return True
-        return bool(self._concordance and self.marks[side, self._concordance.id(word)])
+        if self._has_list(side):
+            return bool(negations(word, self._langs[side]))
+        return fold(word) in self._common[side]
 
     def _may_hide(self, word: str, side: int) -> bool:
         """Whether the other language may need a negation to translate the word, as it does for "invalid"."""
         if not is_prose(word) or self.negates(word, side):
             return False
-        count = self._concordance.count(word, side) if self._concordance else 0
-        if may_hide_negation(word, self._langs[side]):
-            return count < MIN_TELLING_COUNT or self.hiding_share(word, side) >= MIN_HIDING_SHARE
-        return count > 0 and self.hiding_share(word, side) >= MIN_UNEXPECTED_HIDING_SHARE
-
-    def hiding_share(self, word: str, side: int) -> float:
-        """Of the entries that have the word, those whose other side has more negations."""
-        assert self._concordance
+        looks_negative = may_hide_negation(word, self._langs[side])
+        if self._concordance is None:
+            return looks_negative
         entries = self._concordance.entries(word, side)
-        own = self._concordance.count_marked(entries, side, self.marks[side])
-        other = self._concordance.count_marked(entries, 1 - side, self.marks[1 - side])
-        return np.count_nonzero(other > own) / (len(entries) + 1)
+        if looks_negative and len(entries) < MIN_TELLING_COUNT:
+            return True
+        own = self._concordance.count_marked(entries, side, self._marks[side])
+        other = self._concordance.count_marked(entries, 1 - side, self._marks[1 - side])
+        share = np.count_nonzero(other > own) / (len(entries) + 1)
+        return share >= (MIN_HIDING_SHARE if looks_negative else MIN_UNEXPECTED_HIDING_SHARE)
 
-    def _partners(self, side: int, others: np.ndarray) -> list[int]:
-        """The word that stands in nearly all the entries whose other side negates, and in few others."""
+    @cached_property
+    def _marks(self) -> np.ndarray:
         assert self._concordance
-        concordance = self._concordance
-        words = concordance.vocabulary.words
-        negated = [concordance.entries(words[number], 1 - side) for number in others]
-        entries = max(negated, key=len, default=np.zeros(0, int))
-        if len(entries) < MIN_NEGATED_ENTRIES:
-            return []
-        is_other = np.isin(np.arange(len(words)), others)
-        for number in concordance.commonest(side, LEARNABLE_WORDS):
-            is_word = np.arange(len(words)) == number
-            found = np.mean(concordance.count_marked(entries, side, is_word) > 0)
-            if found >= MIN_AGREEMENT:
-                own = concordance.entries(words[number], side)
-                if np.mean(concordance.count_marked(own, 1 - side, is_other) > 0) >= 1 / 2:
-                    return [number]
-        return []
+        return self.marks(self._concordance)
 
-    def _learnt(self, side: int) -> bool:
-        return bool(self._concordance and self.marks[side].any())
+    @cached_property
+    def _common(self) -> list[list[str]]:
+        if self._concordance is None:
+            return [[], []]
+        listed = [_listed(self._concordance, side, lang) for side, lang in enumerate(self._langs)]
+        return [
+            listed[side]
+            or ([] if self._has_list(side) else _learn(self._concordance, side, listed[1 - side]))
+            for side in (SOURCE, TARGET)
+        ]
 
     def _has_list(self, side: int) -> bool:
         lang = self._langs[side]
         return lang is not None and has_negation_list(lang)
+
+
+def _listed(concordance: Concordance, side: int, lang: str | None) -> list[str]:
+    words = (concordance.vocabulary.words[number] for number in concordance.commonest(side, LISTED_WORDS))
+    return [word for word in words if negations(word, lang)]
+
+
+def _learn(concordance: Concordance, side: int, others: list[str]) -> list[str]:
+    """The word that stands in nearly all the entries whose other side negates, and in few others."""
+    negated = concordance.entries(others[0], 1 - side) if others else np.zeros(0, int)
+    if len(negated) < MIN_NEGATED_ENTRIES:
+        return []
+
+    def share(entries: np.ndarray, side: int, words: list[str]) -> float:
+        return sum(not set(words).isdisjoint(concordance.words(entry, side)) for entry in entries) / len(
+            entries
+        )
+
+    common = (concordance.vocabulary.words[number] for number in concordance.commonest(side, LEARNABLE_WORDS))
+    return [
+        word
+        for word in common
+        if share(negated, side, [word]) >= MIN_LEARNT_RECALL
+        and share(concordance.entries(word, side), 1 - side, others) >= MIN_LEARNT_PRECISION
+    ][:1]

@@ -7,16 +7,16 @@ from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import is_capitalised, is_code, is_prose, locate, tokenize, with_initial
 from fairseq_ape.repair.candidates import Draft
 from fairseq_ape.repair.query import Entries, Query
-from fairseq_ape.repair.result import Match, Mismatch, Patch, Repair
-from fairseq_ape.repair.spacing import Spacing, shapes
+from fairseq_ape.repair.result import Match, Patch, Repair
+from fairseq_ape.repair.spacing import Spacing, runs_together, shapes
 from fairseq_ape.text.diff import differences
 
 
-def render(statistics: Statistics, entries: Entries, query: Query, draft: Draft, confidence: float) -> Repair:
+def render(statistics: Statistics, entries: Entries, query: Query, draft: Draft) -> Repair:
     """The draft as patches to the best match, whichever neighbour it was made from."""
     match = Match(*entries[query.match.entry], query.match.score)
     base = query.neighbours[draft.rank]
-    base_source, base_target = entries[base.entry]
+    _, base_target = entries[base.entry]
     stored = tokenize(match.target)
     words = _with_initial_case(query, stored, draft.words)
     if (starts := _sentence_starts(query.words)) and all(is_capitalised(query.words[at]) for at in starts):
@@ -32,14 +32,7 @@ def render(statistics: Statistics, entries: Entries, query: Query, draft: Draft,
     text = match.target
     for patch in reversed(patches):
         text = text[: patch.start] + patch.new + text[patch.end :]
-    unrepaired = tuple(
-        Mismatch(
-            _quote(base_source, gap.old_start, gap.old_end), _quote(query.text, gap.new_start, gap.new_end)
-        )
-        for gap in draft.open_gaps
-        if not _is_initial_case(query, base.source[gap.old_start : gap.old_end], gap.new_start, gap.new_end)
-    )
-    return Repair(query.text, text, match, tuple(patches), unrepaired, round(confidence, 3))
+    return Repair(query.text, text, match, tuple(patches))
 
 
 def _with_initial_case(query: Query, stored: list[str], words: list[str]) -> list[str]:
@@ -68,16 +61,6 @@ def _initial(words: list[str]) -> str:
     return "" if at is None else words[at]
 
 
-def _is_initial_case(query: Query, old: list[str], start: int, end: int) -> bool:
-    """Whether a gap is only the capital of the first word, which is always followed."""
-    new = query.words[start:end]
-    return (
-        start == first_prose(query.words)
-        and len(old) == len(new) == 1
-        and with_initial(old[0], False) == with_initial(new[0], False)
-    )
-
-
 def _patches(text: str, words: list[str], origins: list[str], spacing: Spacing) -> Iterator[Patch]:
     spans = locate(text)
     stored = [text[start:end] for start, end in spans]
@@ -89,7 +72,9 @@ def _patches(text: str, words: list[str], origins: list[str], spacing: Spacing) 
             return ""
         for old in olds:
             if 0 < old < len(stored) and old_kinds[old - 1 : old + 1] == kinds[new - 1 : new + 1]:
-                return text[spans[old - 1][1] : spans[old][0]]
+                gap = text[spans[old - 1][1] : spans[old][0]]
+                if gap or not runs_together(words[new - 1 : new + 1], stored[old - 1 : old + 1]):
+                    return gap
         return spacing.between(words[new - 1 : new + 1], kinds[new - 1 : new + 1])
 
     for gap in differences(stored, words):
@@ -120,8 +105,3 @@ def _outer_spaces(source: str, match: Match) -> Iterator[Patch]:
 
 def _ends(text: str) -> tuple[str, str]:
     return text[: len(text) - len(text.lstrip())], text[len(text.rstrip()) :]
-
-
-def _quote(text: str, start: int, end: int) -> str:
-    spans = locate(text)[start:end]
-    return text[spans[0][0] : spans[-1][1]] if spans else ""

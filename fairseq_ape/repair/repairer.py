@@ -1,26 +1,30 @@
-"""Repair from start to end: match, ask the engine, choose, and write out."""
+"""Repair from start to end: match, ask the engine, choose, audit, and write out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.repair import blackbox
-from fairseq_ape.repair.audit import Auditor
-from fairseq_ape.repair.candidates import Draft, by_rule, keep_undamaged
+from fairseq_ape.repair.audit import Auditor, Fault
+from fairseq_ape.repair.candidates import Draft, keep_undamaged, with_local_numbers
 from fairseq_ape.repair.evidence import Evidence
 from fairseq_ape.repair.query import Entries, Query, consult
 from fairseq_ape.repair.render import render
 from fairseq_ape.repair.result import Repair
 from fairseq_ape.repair.selector.case import Case
 from fairseq_ape.repair.selector.model import Selector
+from fairseq_ape.repair.selector.untrained import choose_untrained
+from fairseq_ape.repair.unrepaired import describe
 
 MAX_LISTED = 50
+MAX_CONFIDENCE = 0.99  # Of anything but an exact match.
+DOUBT_OF_NEW_WORD = 0.5  # Where no selector has learnt better.
 
 
 @dataclass(frozen=True)
 class Repairer:
-    """Without a selector, repairs go by rule and by the paper's method. `paper` asks for the latter alone."""
+    """Without a selector, the evidence alone chooses the patches. `paper` asks for the paper's method."""
 
     statistics: Statistics
     entries: Entries
@@ -28,51 +32,88 @@ class Repairer:
     engine: Engine | None = None
     paper: bool = False
     langs: tuple[str, str] | None = None
-    _evidence: list[Evidence] = field(default_factory=list)
-
-    @property
-    def evidence(self) -> Evidence:
-        if not self._evidence or self._evidence[0].statistics is not self.statistics:
-            self._evidence[:] = [Evidence(self.statistics, self.langs)]
-        return self._evidence[0]
 
     @property
     def anchored(self) -> bool:
+        """Whether the engine is used as in the paper, since no selector knows how far to trust it."""
         return self.paper or not (self.selector and self.selector.knows_engine)
 
     def repair(self, queries: Sequence[Query]) -> list[Repair]:
         if self.engine:
             consult(self.engine, self.statistics.corpus, self.entries, queries, self.anchored)
-        return [self._repair(query) for query in queries]
+        return [self._by_paper(query) if self.paper else self._repair(query) for query in queries]
 
     def _repair(self, query: Query) -> Repair:
-        if self.paper:
-            repair = self._render(query, blackbox.without_reference(query, Draft.of(query, 0, [])))
-            drafts = blackbox.combinations(query)[:MAX_LISTED]
-            return replace(repair, candidates=tuple(self._render(query, draft).text for draft in drafts))
-        if self.selector and query.match.gaps:
-            seen = replace(query, translations={}) if self.anchored else query
-            case = Case(self.statistics, seen)
-            auditor = Auditor(self.evidence, query, case.phrases)
+        if not query.match.gaps:
+            return self._write(query, Draft.of(query, 0, []), [], 1.0)
+        case = Case(self.statistics, replace(query, translations={}) if self.anchored else query)
+        auditor = Auditor(Evidence.of(self.statistics, self.langs), query, case.phrases)
+        if self.selector:
             draft, confidence = self.selector.choose(case, auditor)
-            if self.anchored and query.translations:
-                helped = blackbox.for_unknown_words(query, draft, self.statistics.is_unknown)
-                draft = keep_undamaged(query, [draft, helped])[-1]
-            gaps = query.neighbours[draft.rank].gaps
-            draft = replace(
-                draft, open_gaps=[gaps[n] for n in sorted({f.gap for f in auditor.faults(draft)})]
-            )
-            return render(self.statistics, self.entries, query, draft, confidence)
-        ruled = by_rule(query)
-        return self._render(
-            query, keep_undamaged(query, [ruled, blackbox.without_reference(query, ruled)])[-1]
+        else:
+            draft, confidence = choose_untrained(case, auditor), None
+        faults = auditor.faults(draft)
+        if self.anchored and query.translations and faults:
+            draft, faults = _helped_by_engine(auditor, draft)
+        if confidence is None:
+            confidence = _counted_confidence(query, draft, faults)
+        return self._write(query, with_local_numbers(query, draft, self.langs), faults, confidence)
+
+    def _by_paper(self, query: Query) -> Repair:
+        draft = blackbox.without_reference(query, Draft.of(query, 0, []))
+        faults = _open_gaps(query, draft)
+        listed = blackbox.combinations(query)[:MAX_LISTED]
+        candidates = tuple(render(self.statistics, self.entries, query, each).text for each in listed)
+        repair = self._write(query, draft, faults, _counted_confidence(query, draft, faults))
+        return replace(repair, candidates=candidates)
+
+    def _write(self, query: Query, draft: Draft, faults: list[Fault], confidence: float) -> Repair:
+        repair = render(self.statistics, self.entries, query, draft)
+        base = query.neighbours[draft.rank]
+        name = "another entry" if draft.rank else "the match"
+        described = describe(base.gaps, faults, self.entries[base.entry][0], query.text, repair.text, name)
+        return replace(
+            repair,
+            unrepaired=tuple(mismatch for mismatch, _ in described),
+            warnings=tuple(warning for _, warning in described),
+            confidence=round(min(confidence, MAX_CONFIDENCE if query.match.gaps else 1.0), 3),
         )
 
-    def _render(self, query: Query, draft: Draft) -> Repair:
-        """With nothing learnt, confidence counts an open gap as wrong and an engine's word as half so."""
-        match = query.match
-        wrong = draft.open_words + draft.origins.count("engine") / 2
-        confidence = max(0, 1 - wrong / max(len(query.words), len(match.source)))
-        return render(
-            self.statistics, self.entries, query, draft, min(confidence, 0.99 if match.gaps else 1.0)
-        )
+
+def _helped_by_engine(auditor: Auditor, draft: Draft) -> tuple[Draft, list[Fault]]:
+    """The engine patches the gaps that the memory cannot. That it finds the old words is its evidence."""
+    query = auditor.query
+    faults = auditor.faults(draft)
+    helped = blackbox.for_gaps(query, draft, {fault.gap for fault in faults if fault.kind != "wording"})
+    if keep_undamaged(query, [draft, helped])[-1] is draft:
+        return draft, faults
+    by_engine = {
+        gap
+        for patch in helped.patches
+        if patch.origin == "engine"
+        for gap in range(patch.first, patch.last + 1)
+    }
+    return helped, [
+        each for each in auditor.faults(helped) if each.gap not in by_engine or each.kind == "polarity"
+    ]
+
+
+def _open_gaps(query: Query, draft: Draft) -> list[Fault]:
+    """The gaps that no patch covers. A change of case alone needs none."""
+    match = query.match
+    return [
+        Fault("untranslated", number)
+        for number, gap in enumerate(match.gaps)
+        if gap in draft.open_gaps
+        and " ".join(match.source[gap.old_start : gap.old_end]).lower()
+        != " ".join(query.words[gap.new_start : gap.new_end]).lower()
+    ]
+
+
+def _counted_confidence(query: Query, draft: Draft, faults: list[Fault]) -> float:
+    """With nothing learnt, an open gap counts as wrong, and a newly translated word as half so."""
+    match = query.neighbours[draft.rank]
+    open_gaps = {match.gaps[fault.gap] for fault in faults}
+    wrong = sum(max(gap.old_size, gap.new_size) for gap in open_gaps)
+    doubtful = sum(origin in ("engine", "memory") for origin in draft.origins)
+    return max(0, 1 - (wrong + DOUBT_OF_NEW_WORD * doubtful) / max(len(query.words), len(match.source)))

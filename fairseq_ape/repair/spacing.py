@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import locate
+from fairseq_ape.memory.index.tokens import is_prose, locate
 from fairseq_ape.text.scripts import UNSPACED
 
 _QUOTES = "\"'`*"
@@ -41,6 +41,11 @@ class Spacing:
         ):
             return ""
         return "" if "unspaced" in kinds else " "
+
+
+def runs_together(words: Sequence[str], old_words: Sequence[str]) -> bool:
+    """Whether two words need a space that the old two did without, as "%s para" does and "%s%s" did not."""
+    return sum(map(is_prose, words)) > sum(map(is_prose, old_words))
 
 
 def shapes(words: Sequence[str]) -> list[str]:

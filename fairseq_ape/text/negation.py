@@ -67,6 +67,7 @@ _ANY_LANGUAGE = (
     r"|ning[uú]n\w{0,2}|pas|jamais|aucune?s?|sans|nessun\w?|senza|não|nenhum\w{0,2}|niet|geen|nooit|zonder"
     r"|ikke|inte|aldrig|fără|není|nelze|не|нет|нельзя|никогда|немає|без"
 )
+_FRENCH_NE = regex.compile(r"ne$|n['’](?!importe|hésit)", regex.IGNORECASE)
 # After another negation these only echo it: "no hay ningún error" negates once.
 _ECHO = regex.compile(
     r"nor|never|none|nothing|nobody|nowhere|nichts|nie\w+|nirgend\w+|nooit|niets|noch|ni|né|nem|ani|nunca|jamás"
@@ -95,6 +96,12 @@ def count_negations(words: Sequence[str]) -> int:
     return sum(not (position and _ECHO.fullmatch(word)) for position, word in enumerate(words))
 
 
+def count_announcements(words: Sequence[str], lang: str | None) -> int:
+    """How often a text has French "ne", which still negates when its "pas" is taken away."""
+    is_french = lang is not None and _language(lang) == "fr"
+    return sum(map(bool, map(_FRENCH_NE.match, words))) if is_french else 0
+
+
 def has_negation_list(lang: str) -> bool:
     return _negation_pattern(lang) is not None
 
@@ -111,5 +118,6 @@ def _hidden_pattern(lang: str | None) -> regex.Pattern | None:
     return regex.compile(words, regex.IGNORECASE) if words else None
 
 
+@cache
 def _language(lang: str) -> str:
     return shortest_code(subtags(lang)[0])

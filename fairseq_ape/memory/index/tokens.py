@@ -67,6 +67,10 @@ def spelling(word: str) -> str:
     return ascii_digits("".join(filter(str.isdigit, word))) if fold(word) == NUMBER_CLASS else word.lower()
 
 
+def letters(word: str) -> str:
+    return "".join(filter(str.isalpha, word)).lower()
+
+
 def is_literal(word: str) -> bool:
     """Whether a word is a number, code, tag or placeholder, which translators carry over."""
     return fold(word)[0] == " "

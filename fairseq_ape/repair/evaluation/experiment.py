@@ -94,7 +94,9 @@ class Experiment:
         thresholds: Sequence[float],
         tokenized: bool = False,
         max_words: int | None = None,
+        langs: tuple[str, str] | None = None,
     ) -> None:
+        self._langs = langs
         self._split = str.split if tokenized else tokenize
         first: dict[str, str] = {}
         for source, target in memory:
@@ -141,7 +143,7 @@ class Experiment:
         best, worst, counts = [], [], []
         for query, stored, reference in zip(queries, self._stored, self._references, strict=True):
             texts = [
-                render(self._statistics, self._entries, query, draft, 0).text
+                render(self._statistics, self._entries, query, draft).text
                 for draft in blackbox.combinations(query)
             ]
             counts.append(len(texts))
@@ -172,7 +174,8 @@ class Experiment:
     def _learned(self, engine: Engine | None) -> list[str]:
         log.info("Training the selector with %s", engine.name if engine else "no engine")
         selector = train(self._statistics, self._entries, engine, self._visible)
-        repairs = Repairer(self._statistics, self._entries, selector, engine).repair(self._fresh_queries())
+        repairer = Repairer(self._statistics, self._entries, selector, engine, langs=self._langs)
+        repairs = repairer.repair(self._fresh_queries())
         return [repair.text for repair in repairs]
 
     def _row(self, engine: str | None, choice: str, texts: list[str], backoff: np.ndarray | None) -> Row:

@@ -35,20 +35,19 @@ class Expectation:
         names = ["", *dict.fromkeys(words)]
         self._numbers = {word: number for number, word in enumerate(names)}
         self._suffix_arrays = statistics.targets, statistics.endings
-        vocabulary, lexicon = statistics.corpus.vocabulary, statistics.lexicon
-        folded, stems, endings = (
-            np.append(np.int32(BOUNDARY), vocabulary.ids(forms))
-            for forms in zip(*map(_forms, names[1:]), strict=True)
+        vocabulary = statistics.corpus.vocabulary
+        folds, stems, ends = zip(*map(_forms, names[1:]), strict=True)
+        folded, endings = (np.append(np.int32(BOUNDARY), vocabulary.ids(forms)) for forms in (folds, ends))
+        counts, source_totals, target_totals = statistics.link_counts(
+            list(map(stem, query.words)), ["", *stems]
         )
-        query_stems = vocabulary.ids(map(stem, query.words)).astype(np.int64)
-        counts = lexicon.look_up(query_stems << 32 | stems[:, None])
-        counts[stems <= MARKUP] = 0  # One number or placeholder does not translate another.
-        direct = counts / (lexicon.source_totals[query_stems] + 0.5)
-        inverse = counts / (lexicon.target_totals[stems, None] + 0.5)
+        counts[np.isin(folded, (BOUNDARY, NUMBER, MARKUP))] = 0  # No number or tag translates another.
+        direct = counts / (source_totals + 0.5)
+        inverse = counts / (target_totals[:, None] + 0.5)
 
         same = _same_spelling(names, query.words)
         literals = np.array([is_literal(word) for word in query.words])
-        as_is = same & (literals | (lexicon.source_totals[query_stems] == 0))
+        as_is = same & (literals | (source_totals == 0))
         translates = np.where(as_is, 1, np.sqrt(direct * inverse)).astype(np.float32)
         self.known = translates.max(axis=0)  # How well each of the query's words can be translated at best.
         first = statistics.targets.first

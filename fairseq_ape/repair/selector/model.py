@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairseq_ape.repair.audit import Auditor, Fault
+from fairseq_ape.repair.audit import Auditor
 from fairseq_ape.repair.candidates import Draft, keep_undamaged, rivals
-from fairseq_ape.repair.mending import mend
+from fairseq_ape.repair.mending import cost, mend
 from fairseq_ape.repair.selector import format_1
 from fairseq_ape.repair.selector.agreement import touch_ups
 from fairseq_ape.repair.selector.case import Case
@@ -35,33 +35,30 @@ class Selector:
         features = draft_features(case, drafts)
         scores = self.draft_model.predict(features)
         best = pick(scores)
-        if auditor.faults(drafts[best]):
-            leaders = [drafts[n] for n in np.argsort(-scores, kind="stable")]
-            leaders = list({draft.rank: draft for draft in reversed(leaders)}.values())
-            mended = [
-                mend(auditor, draft, case.proposals[draft.rank], savings[draft.rank]) for draft in leaders
-            ]
-            drafts = keep_undamaged(
-                case.query,
-                drafts + [draft for draft in mended if all(draft.words != d.words for d in drafts)],
+        # No other entry can be a better start than one that lacks only a negation, or has one too many.
+        ranks = range(1 if auditor.is_only_negated else len(case.matches))
+        if auditor.faults(drafts[best]) or drafts[best].rank not in ranks:
+            leaders = {drafts[number].rank: drafts[number] for number in np.argsort(scores, kind="stable")}
+            mended = (
+                mend(case, auditor, draft, savings[rank]) for rank, draft in leaders.items() if rank in ranks
             )
+            new = [draft for draft in mended if all(draft.words != other.words for other in drafts)]
+            drafts = keep_undamaged(case.query, drafts + new)
             features = draft_features(case, drafts)
-            scores = self.draft_model.predict(features)
-            best = int(
-                np.argmax(
-                    [
-                        score - _penalty(auditor.faults(draft))
-                        for score, draft in zip(scores, drafts, strict=True)
-                    ]
-                )
+            is_eligible = [draft.rank in ranks for draft in drafts]
+            best = _best_audited(
+                auditor, drafts, np.where(is_eligible, self.draft_model.predict(features), -np.inf)
             )
-        draft = drafts[best]
-        if options := touch_ups(case, draft):
-            faults = len(auditor.faults(draft))
-            draft = options.apply(
-                self.seam_model.predict(options.features), lambda each: len(auditor.faults(each)) <= faults
-            )
-        return draft, float(self.accuracy_model.predict(features.take([best]))[0].clip(0, 0.99))
+        confidence = float(self.accuracy_model.predict(features.take([best]))[0])
+        return self._touched_up(case, auditor, drafts[best]), max(confidence, 0)
+
+    def _touched_up(self, case: Case, auditor: Auditor, draft: Draft) -> Draft:
+        options = touch_ups(case, draft)
+        if options is None:
+            return draft
+        limit = cost(auditor.faults(draft))
+        savings = self.seam_model.predict(options.features)
+        return options.apply(savings, is_harmless=lambda each: cost(auditor.faults(each)) <= limit)
 
     def to_json(self) -> dict:
         models = self.draft_model, self.seam_model, self.accuracy_model, *self.patch_models
@@ -89,18 +86,16 @@ def predict_savings(models: Sequence[Trees], features: Sequence[Table]) -> list[
     return np.split(mean, np.cumsum([len(each) for each in features])[:-1])
 
 
-FAILURE_PENALTY = 1.0
-FAULT_PENALTY = 0.1
-
-
-def _penalty(faults: Sequence[Fault]) -> float:
-    if any(fault.kind == "lost" for fault in faults):
-        return np.inf
-    return (
-        FAILURE_PENALTY * bool(faults)
-        + FAULT_PENALTY * len(faults)
-        + 2 * any(fault.kind == "polarity" for fault in faults)
-    )
+def _best_audited(auditor: Auditor, drafts: Sequence[Draft], scores: np.ndarray) -> int:
+    """The draft with the best score less the cost of its faults. Those that cannot win are not audited."""
+    best, best_merit = 0, -np.inf
+    for number in np.argsort(-scores, kind="stable").tolist():
+        if scores[number] <= best_merit:
+            break
+        merit = scores[number] - cost(auditor.faults(drafts[number]))
+        if merit > best_merit:
+            best, best_merit = number, merit
+    return best
 
 
 def pick(scores: np.ndarray) -> int:

@@ -1,0 +1,87 @@
+"""Patches for what the memory's phrases seldom mend: a negation that comes or goes, a spelt number, a name."""
+
+from collections.abc import Iterator
+
+from fairseq_ape.memory.index.tokens import is_code, is_prose
+from fairseq_ape.repair.changes import SourceChanges
+from fairseq_ape.repair.concordance import SOURCE, TARGET
+from fairseq_ape.repair.evidence import Evidence
+from fairseq_ape.repair.negation_audit import scope
+from fairseq_ape.repair.patches import Proposal, occurrences
+from fairseq_ape.repair.selector.case import Case
+from fairseq_ape.text.numbers import is_number
+
+DISTANCE_COST = 1.5  # In nats, for each word between a negation and the translation of its neighbours.
+MAX_PLACES = 3
+
+
+def remedies(case: Case, evidence: Evidence, source: SourceChanges, gap: int) -> list[Proposal]:
+    """The best first."""
+    negates = evidence.polarity.negates
+    fresh = [position for position in source.fresh_in(gap) if negates(source.new[position], SOURCE)]
+    gone = [i for i in source.gone_in(gap) if negates(source.old[i], SOURCE)]
+    patches = [*_numbers(evidence, source, gap), *_names(source, gap)]
+    if len(fresh) > len(gone):
+        patches += _insertions(case, evidence, source, gap, fresh[0])
+    elif len(fresh) < len(gone):
+        patches += _deletions(evidence, source, gap, gone[0])
+    return patches
+
+
+def _insertions(
+    case: Case, evidence: Evidence, source: SourceChanges, gap: int, position: int
+) -> list[Proposal]:
+    """The commonest negation, in the places near its neighbours where the target reads best with it."""
+    target = source.match.target
+    places: list[list[int]] = [[] for _ in source.new]
+    for i, new_position in source.kept.items():
+        places[new_position] = source.translation_of(i)
+    near = scope(places, source.new, position)
+    words = tuple(evidence.polarity.common_negations(TARGET)[:1])
+    edits = [(j, j, words) for j in near if j <= len(target)]
+    if not (words and edits):
+        return []
+    before, after = case.expect([*target, *words]).before_and_after(target, edits)
+    change = after.minus(before.rows)
+    fluency = change["log_probability"] + change["ending_log_probability"]
+    anchors = [j for other in places[max(position - 1, 0) : position + 2] for j in other] or near
+    costs = [
+        DISTANCE_COST * min(max(start - j - 1, j - start) for j in anchors) - gain
+        for (start, _, _), gain in zip(edits, fluency, strict=True)
+    ]
+    best = sorted(zip(costs, edits, strict=True))[:MAX_PLACES]
+    return [Proposal(*edit, gap, gap, "memory") for _, edit in best]
+
+
+def _deletions(evidence: Evidence, source: SourceChanges, gap: int, i: int) -> list[Proposal]:
+    """Each negation near the old one's neighbours."""
+    target = source.match.target
+    near = scope([source.translation_of(k) for k in range(len(source.old))], source.old, i) or range(
+        len(target)
+    )
+    found = [j for j, word in enumerate(target) if j in near and evidence.polarity.negates(word, TARGET)]
+    found.sort(key=lambda j: j not in source.match.links[i])
+    return [Proposal(j, j + 1, (), gap, gap, "deletion") for j in found]
+
+
+def _names(source: SourceChanges, gap: int) -> Iterator[Proposal]:
+    """Where code takes the place of a word that the translator copied, the code, whatever the links say."""
+    olds, news = source.gone_in(gap), source.fresh_in(gap)
+    if len(olds) == len(news) == 1 and is_code(source.new[news[0]]):
+        for j in occurrences((source.old[olds[0]],), source.match.target):
+            yield Proposal(j, j + 1, (source.new[news[0]],), gap, gap, "carried")
+
+
+def _numbers(evidence: Evidence, source: SourceChanges, gap: int) -> Iterator[Proposal]:
+    """Where one number takes another's place and either is spelt out, the new one in digits."""
+
+    def value(word: str) -> str | None:
+        return word if is_number(word) else evidence.spelt_value(word, SOURCE)
+
+    olds = [i for i in source.gone_in(gap) if value(source.old[i])]
+    news = [source.new[position] for position in source.fresh_in(gap) if value(source.new[position])]
+    if len(olds) == len(news) == 1 and (is_prose(source.old[olds[0]]) or is_prose(news[0])):
+        for j in source.translation_of(olds[0]):
+            word = source.match.target[j]
+            if is_number(word) or evidence.spelt_value(word, TARGET):
+                yield Proposal(j, j + 1, (value(news[0]) or "",), gap, gap, "carried")
