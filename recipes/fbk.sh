@@ -63,9 +63,10 @@ train() {  # train NAME OPTION...: through all stages. NAME then links to the la
   done
   ln -sfn "$1.$stage" "$1"
 }
-decode() {  # decode NAME CHECKPOINTS BEAM OPTION...: into NAME.nbest.
-  once "$1.decode" fairseq-generate bin "${plugin[@]}" --gen-subset valid --path "$2" --beam "$3" --nbest "$3" \
-    --batch-size $((400 / $3)) --nbest-file "$1.nbest" --quiet "${@:4}"
+generate=(fairseq-generate bin "${plugin[@]}" --gen-subset valid --quiet)
+decode() {  # decode NAME: with its best checkpoint, into NAME.nbest.
+  once "$1.decode" "${generate[@]}" --path "$1/checkpoint_best.pt" --nbest-file "$1.nbest" \
+    --beam $beam --nbest $beam --batch-size $((400 / beam))
 }
 rerank() { python -m fairseq_ape.rerank "$@" --mt "$data/dev.mt"; }
 tune() { rerank tune "$@" --ref "$data/dev.pe" --metric bleu; }
@@ -85,24 +86,13 @@ finish
 [ "${NODE_RANK:-0}" = 0 ] || exit 0
 
 types=(SRC_PE MT_PE MT+SRC_PE MT+SRC_PE_TSL)
-for name in "${types[@]}" ape_edit; do spawn decode "$name" "$name/checkpoint_best.pt" $beam; done
+for name in "${types[@]}" ape_edit; do spawn decode "$name"; done
 finish
 
-# Ens8: the two best checkpoints of each type. Decode, merge the lists, tune, and again; then decode once more.
+# Ens8: the two best checkpoints of each type.
 members=$(for name in "${types[@]}"; do printf '%s\n' "$name"/checkpoint.best_* "$name"/checkpoint_last.pt | sed -n 1,2p; done | paste -sd:)
-weights=$(python -c 'print(*[1 / 8] * 8, sep=",")') lists=()
-for cycle in $(seq 0 $cycles); do
-  for shard in $(seq 0 $((jobs - 1))); do
-    spawn decode "Ens8.$cycle.$shard" "$members" $nbest --ensemble-weights="$weights" \
-      --distributed-world-size "$jobs" --distributed-rank "$shard"
-  done
-  finish
-  cat "Ens8.$cycle".*.nbest >Ens8.nbest
-  [ "$cycle" -lt $cycles ] || break
-  lists+=("Ens8.$cycle".*.nbest)
-  weights=$(tune "${lists[@]}" --ensemble-weights)
-done
-echo "Ensemble weights: $weights" >&2
+python "$here/tune_ensemble.py" Ens8 --ref "$data/dev.pe" --models 8 --cycles $cycles --shards "$jobs" -- \
+  "${generate[@]}" --path "$members" --beam $nbest --nbest $nbest --batch-size $((400 / nbest))
 
 echo "total= 1" >best.weights
 for name in "${types[@]}" ape_edit Ens8; do
