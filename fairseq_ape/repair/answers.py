@@ -104,11 +104,16 @@ class Answers:
             self._replace(j)
         for position, gap in source.fresh.items():
             self._answer_fresh(position, gap)
+        for position in source.kept.values():  # Its translation may have been part of one that is gone.
+            if not self.places[position] and not self.used.issuperset(target.added):
+                self._take(position, self._rendering(source.new[position], ()))
 
     def needs_answer(self, word: str) -> bool:
-        """Articles and the like do not. Nor do negations, which are counted."""
-        is_counted = self.evidence.polarity.negates(word, SOURCE)
-        return not (is_layout(word) or is_counted or self.evidence.usage(word).is_optional)
+        """Articles and the like do not. Nor do mere negations, which are counted."""
+        return not (is_layout(word) or self.evidence.usage(word).is_optional)
+
+    def is_meaningful(self, word: str) -> bool:
+        return (is_prose(word) or is_literal(word)) and self.needs_answer(word)
 
     def may_translate_fresh_word(self, form: str) -> bool:
         forms = set(self.target.forms)
@@ -177,11 +182,16 @@ class Answers:
         if is_code(word) or not is_prose(word):
             return True
         usage = self.evidence.usage(word)
-        if usage.count:
-            return usage.shares.get(fold(word), 0) >= MIN_COPIED_SHARE
+        replaces_copy = any(source.old[i] in self.target.stored for i in source.gone_in(gap))
+        if usage.count and len(word) > 1:
+            return (
+                usage.is_sure_of(word)
+                if replaces_copy
+                else usage.shares.get(fold(word), 0) >= MIN_COPIED_SHARE
+            )
         before = source.new[position - 1] if position else ""
         is_name = before in _BEFORE_NAMES or (is_capitalised(word) and before not in ":?!")
-        return is_name and any(source.old[i] in self.target.stored for i in source.gone_in(gap))
+        return is_name and replaces_copy
 
     def _copy(self, word: str, free: Sequence[int]) -> list[int]:
         words = self.target.words

@@ -7,7 +7,6 @@ Tags, quotation marks and commas are left to the check of syntax.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from fairseq_ape.memory.index.phrase_table import Phrase, Window
@@ -18,9 +17,9 @@ from fairseq_ape.repair.changes import SourceChanges, TargetChanges
 from fairseq_ape.repair.concordance import SOURCE
 from fairseq_ape.repair.evidence import Evidence
 from fairseq_ape.repair.negation_audit import keeps_polarity
-from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
 from fairseq_ape.repair.roles import CONTENT, FILLER
+from fairseq_ape.repair.wording import doubtful_wordings
 
 STRUCTURING_MARKS = frozenset(".:;?!()[]=")  # A draft may not add one of its own.
 
@@ -88,7 +87,6 @@ class _Audit:
             *self._invented(),
             *self._ambiguous(),
             *self._wording(),
-            *self._unsupported(),
         ]
 
     def _lost(self) -> Iterator[Fault]:
@@ -99,12 +97,9 @@ class _Audit:
         kept_words = {fold(source.old[i]) for i in source.kept}
         for j in self._target.removed:
             for i in source.owners[j] & source.gone.keys():
-                is_copy = fold(stored[j]) == fold(source.old[i])
-                if (
-                    self._role(stored[j]) == CONTENT
-                    and not is_copy
-                    and self._usage(source.old[i]).twins & kept_words
-                ):
+                word = source.old[i]
+                is_plain = fold(stored[j]) == fold(word) or self._evidence.spelt_value(word, SOURCE)
+                if self._role(stored[j]) == CONTENT and not is_plain and self._usage(word).twins & kept_words:
                     yield Fault("lost", source.gone[i])
 
     def _polarity(self) -> Iterator[Fault]:
@@ -154,21 +149,14 @@ class _Audit:
 
     def _untraced(self) -> Iterator[Fault]:
         """A word is gone whose translation cannot be found, and all of the stored words stay."""
-        source, target = self._source, self._target
-        if any(
-            self._role(target.stored[j]) == CONTENT or is_literal(target.stored[j]) for j in target.removed
-        ):
+        source, target, answers = self._source, self._target, self._answers
+        removed = (target.stored[j] for j in target.removed)
+        if any(self._role(word) == CONTENT or is_literal(word) for word in removed):
             return
         for i, gap in source.gone.items():
-            is_answered_in_place = any(
-                self._answers.places[position] and not set(self._answers.places[position]) & set(target.added)
-                for position in source.fresh_in(gap)
-            )
-            if (
-                self._is_meaningful(source.old[i])
-                and not source.translation_of(i)
-                and not is_answered_in_place
-            ):
+            places = {at for position in source.fresh_in(gap) for at in answers.places[position]}
+            is_reused = places and places.isdisjoint(target.added)
+            if answers.is_meaningful(source.old[i]) and not source.translation_of(i) and not is_reused:
                 yield Fault("stale", gap)
 
     def _invented(self) -> Iterator[Fault]:
@@ -205,78 +193,24 @@ class _Audit:
                 continue
             copies = [j for j, other in enumerate(target.stored) if spelling(other) == spelling(word)]
             equals = [k for k, other in enumerate(source.old) if other == word]
-            fates = {
-                k in source.gone and tuple(source.new[p] for p in source.fresh_in(source.gone[k]))
-                for k in equals
-            }
-            if (
-                len(fates) > 1
-                and copies
-                and self._copy_beside_neighbours(i, copies) != source.translation_of(i)
-            ):
+            if not copies or len(set(map(source.replacement, equals))) == 1:
+                continue
+            if self._copy_beside_neighbours(i, copies) != source.translation_of(i):
                 yield Fault("ambiguous", gap, tuple(map(target.place_of, copies)))
 
     def _copy_beside_neighbours(self, i: int, copies: list[int]) -> list[int]:
         """The copies that stand next to a sure translation of the word before or after the source's."""
         source = self._source
-        anchors = [
-            j
-            for k in (i - 1, i + 1)
-            if 0 <= k < len(source.old) and self._is_meaningful(source.old[k])
-            for j in source.translation_of(k)
-            if self._usage(source.old[k]).is_sure_of(source.match.target[j])
-            and not self._usage(source.old[k]).twins
-        ]
+        anchors = []
+        for k in (k for k in (i - 1, i + 1) if 0 <= k < len(source.old)):
+            usage = self._usage(source.old[k])
+            if is_prose(source.old[k]) and not (usage.is_optional or usage.twins):
+                anchors += [j for j in source.translation_of(k) if usage.is_sure_of(self._target.stored[j])]
         return [j for j in copies if j - 1 in anchors or j + 1 in anchors]
 
     def _wording(self) -> Iterator[Fault]:
-        """New words meet, and no translator has put their translations together in this way.
-
-        Word by word, "file descriptor" comes out as "fichero de descriptor" as easily as the right way round.
-        A single word that takes another's place also takes over its part in the sentence.
-        """
-        source, places = self._source, self._answers.places
-        for left, right in pairwise(range(len(source.new))):
-            gaps = [source.fresh[position] for position in (left, right) if position in source.fresh]
-            pair = source.new[left], source.new[right]
-            if not gaps or not all(is_prose(word) and self._is_meaningful(word) for word in pair):
-                continue
-            if not (places[left] and places[right]) or (len(gaps) == 1 and self._is_substitution(gaps[0])):
-                continue
-            span = range(min(places[left] + places[right]), max(places[left] + places[right]) + 1)
-            if not self._is_attested(tuple(self._target.words[span.start : span.stop])):
-                yield Fault("wording", gaps[0], tuple(span))
-
-    def _unsupported(self) -> Iterator[Fault]:
-        """Words are removed that may have stood for their neighbour too, as "término" does for "search term"."""
-        source = self._source
-        for i, gap in source.gone.items():
-            is_removed = not self._target.kept.keys() >= set(source.translation_of(i))
-            if not (is_removed and self._is_meaningful(source.old[i])) or self._is_substitution(gap):
-                continue
-            for k in source.kept.keys() & {i - 1, i + 1}:
-                word = source.old[k]
-                is_translated = not {fold(word), *self._usage(word).shares}.isdisjoint(self._target.forms)
-                if is_prose(word) and self._is_meaningful(word) and not is_translated:
-                    yield Fault("wording", gap)
-
-    def _is_substitution(self, gap: int) -> bool:
-        source = self._source
-        olds = [i for i in source.gone_in(gap) if self._is_meaningful(source.old[i])]
-        news = [position for position in source.fresh_in(gap) if self._is_meaningful(source.new[position])]
-        if not len(olds) == len(news) == 1:
-            return False
-        slots = [self._target.place_of(j) for j in source.translation_of(olds[0])]
-        return any(abs(slot - at) <= 1 for slot in slots for at in self._answers.places[news[0]])
-
-    def _is_attested(self, words: Words) -> bool:
-        translations = (list(each) for options in self._query.translations.values() for each in options)
-        return self._evidence.has_target_phrase(words) or any(
-            occurrences(words, each) for each in translations
-        )
-
-    def _is_meaningful(self, word: str) -> bool:
-        return (is_prose(word) or is_literal(word)) and self._answers.needs_answer(word)
+        for gap, positions in doubtful_wordings(self._answers, self._query):
+            yield Fault("wording", gap, tuple(positions))
 
     def _gap_near(self, j: int) -> int:
         """The gap of the patch that is nearest to a stored word."""

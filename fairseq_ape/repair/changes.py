@@ -43,6 +43,12 @@ class SourceChanges:
     def fresh_in(self, gap: int) -> list[int]:
         return [position for position, number in self.fresh.items() if number == gap]
 
+    def replacement(self, i: int) -> tuple[str, ...] | None:
+        """The fresh words in an old word's gap, or None if it is kept."""
+        return (
+            tuple(self.new[position] for position in self.fresh_in(self.gone[i])) if i in self.gone else None
+        )
+
     def translation_of(self, i: int) -> list[int]:
         return [j for j, owners in enumerate(self.owners) if i in owners]
 

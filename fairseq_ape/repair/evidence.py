@@ -107,10 +107,13 @@ class Evidence:
         return Usage(total, renderings, shares, self._is_optional(word, counts, shares), twins, disputed)
 
     def _is_optional(self, word: str, counts: Counter[Words], shares: dict[str, float]) -> bool:
-        if not (is_prose(word) and self.roles.is_common_source(word)) or self.polarity.negates(word, SOURCE):
+        is_negation = self.polarity.negates(word, SOURCE)  # "Cannot" has a translation beyond its "not".
+        if not (is_negation or (is_prose(word) and self.roles.is_common_source(word))):
             return False
         role = self.roles.of_target
         dominant = (form for form, share in shares.items() if share >= MIN_DOMINANT_SHARE)
+        if is_negation:
+            return CONTENT not in map(role, dominant)
         if any(role(form) != FILLER for form in dominant):
             return False
         with_content = sum(count for words, count in counts.items() if CONTENT in map(role, words))

@@ -7,7 +7,7 @@ import numpy as np
 from fairseq_ape.repair.audit import Auditor, Fault
 from fairseq_ape.repair.candidates import Draft, fits
 from fairseq_ape.repair.patches import Proposal
-from fairseq_ape.repair.remedies import remedies
+from fairseq_ape.repair.remedies import carry_overs, flips
 from fairseq_ape.repair.selector.case import Case
 
 MAX_MENDED_GAPS = 4
@@ -49,9 +49,10 @@ def mend(case: Case, auditor: Auditor, draft: Draft, savings: np.ndarray) -> Dra
 def _options(
     case: Case, auditor: Auditor, rank: int, gap: int, rated: list[tuple[Proposal, float]]
 ) -> Iterator[Proposal]:
-    """The proposals that promise a saving, then the remedies, then the other proposals."""
+    """The surest first: what is carried over, what promises a saving, a bare negation, and the rest."""
     own = [pair for pair in rated if pair[1] > MIN_MENDING_SAVING and pair[0].first <= gap <= pair[0].last]
     best = sorted(own, key=lambda pair: -pair[1])[:MAX_TRIALS]
+    yield from carry_overs(auditor.evidence, auditor.changes(rank), gap)
     yield from (patch for patch, saving in best if saving > 0)
-    yield from remedies(case, auditor.evidence, auditor.changes(rank), gap)
+    yield from flips(case, auditor.evidence, auditor.changes(rank), gap)
     yield from (patch for patch, saving in best if saving <= 0)

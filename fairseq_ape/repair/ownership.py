@@ -37,12 +37,16 @@ def is_part(part: str, word: str) -> bool:
 
 
 def _linked(evidence: Evidence, match: Neighbour) -> Owners:
-    """The aligner's links, but for a negation's. A disputed word goes to the one with the better claim."""
+    """The aligner's links, less a negation's stray ones. A disputed word goes to the one with the better claim."""
     owners: Owners = [set() for _ in match.target]
     for i, positions in enumerate(match.links):
-        for j in () if evidence.polarity.negates(match.source[i], SOURCE) else positions:
-            rival = evidence.usage(match.source[i]).disputed.get(fold(match.target[j]))
-            owners[j] |= {k for k, word in enumerate(match.source) if rival and fold(word) == rival} or {i}
+        word = match.source[i]
+        for j in positions:
+            is_its_own = match.target[j] == word or evidence.usage(word).is_sure_of(match.target[j])
+            if evidence.polarity.negates(word, SOURCE) and not is_its_own:
+                continue
+            rival = evidence.usage(word).disputed.get(fold(match.target[j]))
+            owners[j] |= {k for k, other in enumerate(match.source) if fold(other) == rival} or {i}
     return owners
 
 

@@ -15,17 +15,18 @@ DISTANCE_COST = 1.5  # In nats, for each word between a negation and the transla
 MAX_PLACES = 3
 
 
-def remedies(case: Case, evidence: Evidence, source: SourceChanges, gap: int) -> list[Proposal]:
-    """The best first."""
+def carry_overs(evidence: Evidence, source: SourceChanges, gap: int) -> list[Proposal]:
+    return [*_numbers(evidence, source, gap), *_names(source, gap)]
+
+
+def flips(case: Case, evidence: Evidence, source: SourceChanges, gap: int) -> list[Proposal]:
+    """Ways to put in the negation that a gap gains, or to take out the one that it loses. The best first."""
     negates = evidence.polarity.negates
     fresh = [position for position in source.fresh_in(gap) if negates(source.new[position], SOURCE)]
     gone = [i for i in source.gone_in(gap) if negates(source.old[i], SOURCE)]
-    patches = [*_numbers(evidence, source, gap), *_names(source, gap)]
     if len(fresh) > len(gone):
-        patches += _insertions(case, evidence, source, gap, fresh[0])
-    elif len(fresh) < len(gone):
-        patches += _deletions(evidence, source, gap, gone[0])
-    return patches
+        return _insertions(case, evidence, source, gap, fresh[0])
+    return _deletions(evidence, source, gap, gone[0]) if len(gone) > len(fresh) else []
 
 
 def _insertions(

@@ -31,6 +31,7 @@ class Renderings:
         self.concordance = Concordance(part)
         self._polarity = roles.polarity
         self._roles = roles.marks(self.concordance)
+        self._plain_negation = self.concordance.id(next(iter(roles.polarity.common_negations(SOURCE)), " "))
         self._negations = roles.polarity.marks(self.concordance)
         self.tally = lru_cache(CACHED_WORDS)(self._count)
 
@@ -40,14 +41,8 @@ class Renderings:
         positions, entries = concordance.positions(word, SOURCE), concordance.entries(word, SOURCE)
         balances = concordance.count_marked(entries, TARGET, self._negations[TARGET])
         balances -= concordance.count_marked(entries, SOURCE, self._negations[SOURCE])
-        rows = _renderings(
-            positions,
-            entries,
-            *concordance.texts,
-            concordance.vocabulary.folds,
-            self._roles,
-            self._negations[SOURCE],
-        )
+        folds = concordance.vocabulary.folds
+        rows = _renderings(positions, entries, *concordance.texts, folds, self._roles, self._plain_negation)
         tally = Tally(Counter(), Counter())
         for (balance, *numbers), count in Counter(
             zip(balances.tolist(), *rows.T.tolist(), strict=True)
@@ -92,7 +87,7 @@ def _renderings(
     target: Text,
     folds: np.ndarray,
     roles: np.ndarray,
-    negations: np.ndarray,
+    negation: int,
 ) -> np.ndarray:
     """For each occurrence, the content words that translate it, or else its linked word."""
     rows = np.full((len(positions), MAX_RENDERING_WORDS), BOUNDARY, np.int32)
@@ -105,7 +100,7 @@ def _renderings(
             if source.links[at] >= 0 and (links[source.links[at]] < 0 or at == position):
                 links[source.links[at]] = at - first
         word_roles = roles[words]
-        uncross(links, word_roles, negations[folds[source.ids[first:last]]])
+        uncross(links, word_roles, folds[source.ids[first:last]] == negation)
         size = 0
         for at in np.flatnonzero(word_roles == CONTENT):
             head = at if links[at] >= 0 else attach(links, word_roles, at)

@@ -57,6 +57,7 @@ class Repairer:
             draft, faults = _helped_by_engine(auditor, draft)
         if confidence is None:
             confidence = _counted_confidence(query, draft, faults)
+        confidence = min(confidence, _answered_share(query, draft, faults))
         return self._write(query, with_local_numbers(query, draft, self.langs), faults, confidence)
 
     def _by_paper(self, query: Query) -> Repair:
@@ -108,6 +109,13 @@ def _open_gaps(query: Query, draft: Draft) -> list[Fault]:
         and " ".join(match.source[gap.old_start : gap.old_end]).lower()
         != " ".join(query.words[gap.new_start : gap.new_end]).lower()
     ]
+
+
+def _answered_share(query: Query, draft: Draft, faults: list[Fault]) -> float:
+    """The share of the source's words outside the gaps that lack a translation."""
+    gaps = query.neighbours[draft.rank].gaps
+    unanswered = {gaps[fault.gap] for fault in faults if fault.kind in ("untranslated", "number")}
+    return 1 - sum(gap.new_size for gap in unanswered) / len(query.words)
 
 
 def _counted_confidence(query: Query, draft: Draft, faults: list[Fault]) -> float:

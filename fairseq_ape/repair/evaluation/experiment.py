@@ -16,6 +16,7 @@ from fairseq_ape.metrics.bleu import BLEU
 from fairseq_ape.metrics.metric import EDITS
 from fairseq_ape.metrics.wer import WER
 from fairseq_ape.repair import blackbox
+from fairseq_ape.repair.evaluation.matching import counted_words, find_queries
 from fairseq_ape.repair.query import Query
 from fairseq_ape.repair.render import render
 from fairseq_ape.repair.repairer import Repairer
@@ -97,7 +98,7 @@ class Experiment:
         langs: tuple[str, str] | None = None,
     ) -> None:
         self._langs = langs
-        self._split = str.split if tokenized else tokenize
+        self._split = str.split if tokenized else counted_words
         first: dict[str, str] = {}
         for source, target in memory:
             if source.strip() and target.strip():
@@ -112,9 +113,8 @@ class Experiment:
         self._statistics = Statistics.gather(corpus).only(self._visible)
 
         self._thresholds = sorted(thresholds)
-        found = [
-            Query.find(corpus, source, self._thresholds[0], skip_identical=True) for source, _ in self._test
-        ]
+        sources = [source for source, _ in self._test]
+        found = list(find_queries(corpus, list(first), sources, self._thresholds[0]))
         self._queries = [query for query in found if query]
         self._matched = np.array([query is not None for query in found])
         self._references = [self._test[number][1] for number in np.flatnonzero(self._matched)]

@@ -1,0 +1,81 @@
+"""Whether a draft's new words are put together as translators have put them together.
+
+Word by word, "file descriptor" comes out as "fichero de descriptor" as easily as the right way round.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from fairseq_ape.memory.index.tokens import fold, is_prose
+from fairseq_ape.repair.answers import Answers
+from fairseq_ape.repair.ownership import MIN_COMPOUND_PART
+from fairseq_ape.repair.patches import occurrences
+from fairseq_ape.repair.query import Query, Words
+
+
+def doubtful_wordings(answers: Answers, query: Query) -> Iterator[tuple[int, range]]:
+    """The gap of each, and its positions in the draft."""
+    yield from _new_neighbours(answers, query)
+    yield from _bereft_neighbours(answers)
+
+
+def _new_neighbours(answers: Answers, query: Query) -> Iterator[tuple[int, range]]:
+    """Two words meet for the first time. One that takes another's place also takes its part in the sentence."""
+    source, places, words = answers.source, answers.places, answers.target.words
+    for left, right in pairwise(range(len(source.new))):
+        gaps = [source.fresh[position] for position in (left, right) if position in source.fresh]
+        pair = tuple(source.new[left : right + 1])
+        if not (gaps and places[left] and places[right] and all(_is_content(answers, word) for word in pair)):
+            continue
+        if len(gaps) == 1 and _takes_old_place(answers, gaps[0]):
+            continue
+        span = range(min(places[left] + places[right]), max(places[left] + places[right]) + 1)
+        wording = tuple(words[span.start : span.stop])
+        if wording != pair and not _is_attested(answers, query, wording):
+            yield gaps[0], span
+
+
+def _bereft_neighbours(answers: Answers) -> Iterator[tuple[int, range]]:
+    """A word is removed that may have stood for its neighbour too, as "término" does for "search term"."""
+    source, target = answers.source, answers.target
+    for i, gap in source.gone.items():
+        is_removed = not target.kept.keys() >= set(source.translation_of(i))
+        if is_removed and _is_content(answers, source.old[i]) and not _is_one_for_one(answers, gap):
+            neighbours = [source.old[k] for k in (i - 1, i + 1) if k in source.kept]
+            if any(_is_content(answers, word) and not _is_translated(answers, word) for word in neighbours):
+                yield gap, range(0)
+
+
+def _takes_old_place(answers: Answers, gap: int) -> bool:
+    source = answers.source
+    olds = [i for i in source.gone_in(gap) if answers.is_meaningful(source.old[i])]
+    slots = [answers.target.place_of(j) for i in olds for j in source.translation_of(i)]
+    places = [at for position in source.fresh_in(gap) for at in answers.places[position]]
+    return any(abs(slot - at) <= 1 for slot in slots for at in places)
+
+
+def _is_one_for_one(answers: Answers, gap: int) -> bool:
+    source = answers.source
+    olds = sum(answers.is_meaningful(source.old[i]) for i in source.gone_in(gap))
+    news = sum(answers.is_meaningful(source.new[position]) for position in source.fresh_in(gap))
+    return olds == news == 1
+
+
+def _is_attested(answers: Answers, query: Query, wording: Words) -> bool:
+    if answers.evidence.has_target_phrase(wording):
+        return True
+    return any(
+        occurrences(wording, list(each)) for options in query.translations.values() for each in options
+    )
+
+
+def _is_translated(answers: Answers, word: str) -> bool:
+    """Whether the draft has the word or any translation of it, also inside a compound."""
+    forms = answers.target.forms
+    text = " ".join(forms)
+    translations = (fold(word), *answers.evidence.usage(word).shares)
+    return any(each in (text if len(each) >= MIN_COMPOUND_PART else forms) for each in translations)
+
+
+def _is_content(answers: Answers, word: str) -> bool:
+    return is_prose(word) and answers.needs_answer(word)
