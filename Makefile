@@ -7,8 +7,8 @@ INSTALL = .venv/bin/pip install --quiet $(PIP_OPTIONS) --constraint constraints.
 demo: .venv/base.installed
 	examples/demo.sh work/demo
 
-test: .venv/test.installed
-	.venv/bin/pytest -q -n 2 --dist loadgroup
+test: .venv/lm.installed
+	.venv/bin/pytest -q -rfEs -n 2 --dist loadgroup
 
 lint: .venv/test.installed
 	.venv/bin/ruff check .
@@ -30,8 +30,17 @@ gpu-check: .venv/test.installed
 	touch $@
 
 .venv/test.installed: setup.py constraints.txt | .venv/bin/pip
-	$(INSTALL) '.[dev,lm,pretrained,serve]'
+	$(INSTALL) '.[dev,pretrained,serve]'
 	touch $@ .venv/base.installed
+
+# KenLM is compiled as it is installed.
+.venv/lm.installed: .venv/test.installed
+ifneq ($(and $(shell command -v cmake),$(shell command -v g++)),)
+	$(INSTALL) '.[lm]'
+	touch $@
+else
+	@echo "KenLM's tests will be skipped. On Debian or Ubuntu: apt-get install cmake g++"
+endif
 
 .venv/peers.installed: .venv/test.installed
 	$(INSTALL) '.[peers]'

@@ -55,7 +55,7 @@ setup(
             "ruff",
             "translate-toolkit",
         ],
-        "peers": ["pymarian"],
+        "peers": ["matplotlib", "pymarian"],
     },
     entry_points={"console_scripts": ["fairseq-ape = fairseq_ape.cli:main"]},
 )

@@ -11,7 +11,8 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from fairseq_ape.errors import InputError, explain
 from fairseq_ape.text.languages import CODE
@@ -63,12 +64,9 @@ def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) 
     if argv is None:
         _own_the_process()
     args = parser.parse_args(argv)
-    logging.basicConfig(level=logging.WARNING)  # Importing fairseq would otherwise switch on debugging.
-    log = logging.getLogger("fairseq_ape")
-    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
-    log.setLevel(logging.INFO)
     try:
-        args.run(args)
+        with _logging_to_stderr():
+            args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -82,6 +80,21 @@ def execute(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) 
     except KeyboardInterrupt as interruption:
         return 128 + (signal.SIGTERM if isinstance(interruption, _Terminated) else signal.SIGINT)
     return 0
+
+
+@contextmanager
+def _logging_to_stderr() -> Iterator[None]:
+    logging.basicConfig(level=logging.WARNING)  # Importing fairseq would otherwise switch on debugging.
+    log = logging.getLogger("fairseq_ape")
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.propagate = False
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.handlers = []
+        log.propagate = True
+        log.setLevel(logging.NOTSET)
 
 
 class _Terminated(KeyboardInterrupt):

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -34,11 +35,23 @@ def pytest_configure(config):
     )
 
 
+def skip_without(program):
+    if not shutil.which(program):
+        stop = pytest.fail if os.environ.get("FAIRSEQ_APE_SKIP_NOTHING") else pytest.skip
+        stop(f"{program} is missing. On Debian or Ubuntu: apt-get install {DEBIAN_PACKAGES[program]}")
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    for program in (program for mark in item.iter_markers("needs") for program in mark.args):
-        if not shutil.which(program):
-            stop = pytest.fail if os.environ.get("FAIRSEQ_APE_SKIP_NOTHING") else pytest.skip
-            stop(f"{program} is missing. On Debian or Ubuntu: apt-get install {DEBIAN_PACKAGES[program]}")
+    for mark in item.iter_markers("needs"):
+        for program in mark.args:
+            skip_without(program)
+
+
+@pytest.fixture(scope="session")
+def need():
+    """For a fixture what the marker `needs` is for a test."""
+    return skip_without
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -56,6 +69,20 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
+def software_memory(real_data, tmp_path_factory):
+    """Built from tm/software-en-es, once for all workers. Copy it before you write to it."""
+    from fairseq_ape.cli import main
+
+    folder = tmp_path_factory.getbasetemp()
+    path = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "software.tm"
+    sides = [str(real_data / f"tm/software-en-es/memory.{lang}") for lang in ("en", "es")]
+    with FileLock(f"{path}.building"):
+        if not path.exists():
+            assert main(["memory", "build", str(path), "--langs", "en:es", "--pair", *sides]) == 0
+    return path
+
+
+@pytest.fixture(scope="session")
 def sample():
     """The folder of synthetic triplets: train, dev and test."""
     return ROOT / "examples" / "sample"
@@ -65,6 +92,16 @@ def sample():
 def stored_model():
     """A small model folder of format 1, trained on the sample. Every release must open it as it is."""
     return ROOT / "tests" / "fixtures" / "model-1"
+
+
+@pytest.fixture(scope="session")
+def example_memory(tmp_path_factory):
+    """Built from examples/memory.tmx, English to Spanish. Copy it before you write to it."""
+    from fairseq_ape.cli import main
+
+    path = tmp_path_factory.mktemp("example") / "memory"
+    assert main(["memory", "build", str(path), "--langs", "en:es", str(ROOT / "examples/memory.tmx")]) == 0
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -82,13 +82,15 @@ def test_the_python_examples_run(shell, checkout, stored_model, sample):
     )
 
 
-def test_the_demo_learns_edits_and_repairs(shell, checkout):
+def test_the_demo_translates_a_folder_learns_and_edits(shell, checkout):
     output = shell("examples/demo.sh", "work", cwd=checkout).stdout
     raw, edited = (
         float(re.search(rf"^{row} +([\d.]+)", output, re.MULTILINE)[1]) for row in ("Raw MT", "Output")
     )
     assert edited < raw
-    assert "{+" in output and "== Repairing" in output
+    assert "{+" in output
+    assert 'msgstr "No se pudo imprimir la plantilla «%s»."' in output
+    assert (checkout / "work/drafts/help/es.xlf").exists()
 
 
 def test_the_tiny_recipe_prints_the_papers_rows_and_resumes(shell, sample, tmp_path):

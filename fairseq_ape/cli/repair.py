@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("the paper's method needs an engine: give --engine")
     refuse_overwrite(args.output, (args.engine or "").partition(":")[2])
     document, translator = _open(args)
+    if (args.engine or "").startswith("nbest:"):
+        document.requests = list(document.requests)  # They are also read to find what the list answers.
     engine = engine_of(args, translator.langs, lines=lambda: _questions(document, translator))
     with Drafting(diff=args.diff, record=_as_repair if args.jsonl else None) as drafting:
         drafting.draft(document, translator.using(engine=engine), args.output)
@@ -76,7 +78,6 @@ def _questions(document: "Document", translator: "Translator") -> list[str]:
         asked.update(dict.fromkeys(lines))
         return [[""] for _ in lines]
 
-    document.requests = list(document.requests)  # They are needed again.
     list(document.translate(translator.using(engine=Engine("segments", take_notes))))
     return list(asked)
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 EDITED_TOGETHER = 1000  # Sentences that the model sorts by length.
 EXAMPLES = 3  # Matches in an LLM's prompt.
 LOWEST_EXAMPLE_SCORE = 40
+VARIANT_CONFIDENCE = 0.9  # Of a match that was exact but for its capitals or its last mark.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Drafter:
     """The loaded parts, and how they are used.
 
     `paper` repairs with the engine's patches alone, and then prefers any repair that passes the checks.
-    With `memory_only`, no MT is a candidate. `given_quality` is that of the MT that the user brings.
+    With `memory_only` no MT is a candidate, and with `mt_only` no repair is. `given_quality` is that of the
+    MT that the user brings.
     """
 
     memory: "Memory | Snapshot | None"
@@ -43,6 +45,7 @@ class Drafter:
     threshold: float = 60
     paper: bool = False
     memory_only: bool = False
+    mt_only: bool = False
     given_quality: Quality = field(default_factory=Quality)
 
     @cached_property
@@ -67,25 +70,24 @@ class Drafter:
         if found.rivals:
             rivals = ", ".join(f'"{rival}"' for rival in found.rivals)
             warnings.append(Finding("conflict", f"The memory also translates this source as {rivals}."))
-        translation = Translation(request.source, found.text, "memory", 1.0, tuple(warnings), found.match)
-        return with_repair(
-            translation, Repair(request.source, found.match.target, found.match, confidence=1.0)
-        )
+        match = found.match
+        confidence = 1.0 if match.score == 100 else VARIANT_CONFIDENCE
+        translation = Translation(request.source, found.text, "memory", confidence, tuple(warnings), match)
+        return with_repair(translation, Repair(request.source, match.target, match, confidence=confidence))
 
     def draft(self, requests: Sequence[Request]) -> list[Translation]:
         """The best candidate for each. The engine and the model are asked only where they could win."""
         best = dict(zip(requests, self._from_memory(requests), strict=True))
-        if not self.memory_only:
-            for request, draft in best.items():
-                self.judge_given_mt(request, draft)
-            doubtful = {request: draft for request, draft in best.items() if self._needs_mt(request, draft)}
-            for request, mt in zip(doubtful, self._from_mt(doubtful), strict=True):
-                best[request] = replace(choose([mt, best[request]]), match=best[request].match)
+        for request, draft in best.items():
+            self.judge_given_mt(request, draft)
+        doubtful = {request: draft for request, draft in best.items() if self.needs_mt(request, draft)}
+        for request, mt in zip(doubtful, self._from_mt(doubtful), strict=True):
+            best[request] = replace(choose([mt, best[request]]), match=best[request].match)
         return [best[request] for request in requests]
 
     def judge_given_mt(self, request: Request, draft: Translation) -> None:
         """The user's MT is as good as it agrees with the memory's drafts."""
-        if request.mt is not None:
+        if request.mt is not None and not self.memory_only:
             _judge(self.given_quality, request.mt, draft)
 
     def raw_mt(self, request: Request, mt: str) -> Translation:
@@ -96,12 +98,15 @@ class Drafter:
         warnings = tuple(self.checks(request.source, mt))
         return Translation(request.source, mt, "engine", confidence, warnings, mt=mt, mt_is_given=is_given)
 
-    def _needs_mt(self, request: Request, draft: Translation) -> bool:
+    def needs_mt(self, request: Request, draft: Translation) -> bool:
+        """Whether there is MT to be had that could beat the draft."""
+        if self.memory_only:
+            return False
         if request.mt is None and (self.engine is None or draft.origin == "source"):
             return False
         if draft.origin != "memory" or draft.failures:
             return True
-        if self.paper:
+        if self.paper or draft.confidence == 1:  # An exact match ends the search.
             return False
         if request.mt is None and self.engine and self.engine.may_read_memory:
             self.experience.try_out(self.engine)
@@ -115,6 +120,8 @@ class Drafter:
 
     def _from_memory(self, requests: Sequence[Request]) -> list[Translation]:
         """A repaired match, or else a copy of a source that has no words, or else nothing."""
+        if self.mt_only:
+            return [Translation(request.source) for request in requests]
         drafts = [self._without_match(request) for request in requests]
         if self.memory is None:
             return drafts
@@ -166,7 +173,7 @@ class Drafter:
         ]
 
     def _ask_engine(self, sources: Sequence[str]) -> list[str]:
-        if self.engine is None:
+        if self.engine is None or not sources:
             return []
         examples = None
         if self.memory is not None and self.engine.takes_examples and self.engine.may_read_memory:

@@ -87,9 +87,8 @@ class Lines(Document):
         write_lines(output, lines())
         if doubtful:
             numbers = ", ".join(map(str, doubtful[:NAMED_LINES])) + ", ..." * (len(doubtful) > NAMED_LINES)
-            log.warning(
-                "%s: %d lines fail a check of meaning or syntax: %s", self._mt, len(doubtful), numbers
-            )
+            place = f"line {numbers}" if len(doubtful) == 1 else f"{len(doubtful)} lines: {numbers}"
+            log.warning("%s: a check of meaning or syntax fails on %s", self._mt, place)
 
     def share_of(self, translation: Translation) -> float:
         return self._size and (len(translation.source.encode(errors="replace")) + 1) / self._size

@@ -2,12 +2,15 @@
 
 from collections import deque
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from fairseq_ape.memory.index.tokens import tokenize
+from fairseq_ape.text.diff import numbered
+from fairseq_ape.text.scripts import UNSPACED
 
 MIN_SAMPLE = 20  # Segments, below which nothing is said.
 RECENT = 200  # Segments that count.
+MAX_CONFIDENCE = 0.95
 
 
 class Quality:
@@ -15,14 +18,26 @@ class Quality:
 
     def __init__(self) -> None:
         self._sample: deque[tuple[float, float]] = deque(maxlen=RECENT)
-        self.confidence: float | None = None
+        self._confidence: float | None = None
 
     def add(self, mt: str, reference: str, reliability: float = 1.0) -> None:
         """Even perfect MT agrees with a reference, such as a repaired match, only as far as that is right."""
-        if not mt.strip():
-            return
-        agreement = Levenshtein.normalized_similarity(tokenize(mt), tokenize(reference))
-        self._sample.append((agreement, reliability))
-        if len(self._sample) >= MIN_SAMPLE:
-            agreed, possible = map(sum, zip(*self._sample.copy(), strict=True))
-            self.confidence = round(min(agreed / max(possible, 1), 0.99), 3)
+        if mt.strip():
+            agreement = Levenshtein.normalized_similarity(*numbered(_words(mt), _words(reference)))
+            self._sample.append((agreement, reliability))
+            self._confidence = None
+
+    @property
+    def confidence(self) -> float | None:
+        """The mean or the median, whichever is higher: good MT is often right in other words."""
+        confidence = self._confidence
+        if confidence is None and len(self._sample) >= MIN_SAMPLE:
+            agreements, reliabilities = np.array(self._sample.copy()).T
+            mean = agreements.sum() / reliabilities.sum()
+            median = np.median(agreements / reliabilities)
+            confidence = self._confidence = round(float(min(max(mean, median), MAX_CONFIDENCE)), 3)
+        return confidence
+
+
+def _words(text: str) -> list[str]:
+    return UNSPACED.sub(r" \g<0> ", text).split()

@@ -40,17 +40,26 @@ def _segment(drafter: Drafter, request: Request) -> list[Request | str]:
 
 def _translate_sentences(drafter: Drafter, requests: Sequence[Request]) -> dict[Request, Translation]:
     exact = {request: drafter.exact(request) for request in dict.fromkeys(requests)}
-    done = {request: match for request, match in exact.items() if match and not match.failures}
-    for request, match in done.items():
+    found = {request: match for request, match in exact.items() if match}
+    for request, match in found.items():
         drafter.judge_given_mt(request, match)
-    masks = {request: Mask.of(request.source, request.dialect) for request in exact if request not in done}
+    drafts = _draft(drafter, [request for request in exact if request not in found])
+    contested = [request for request, match in found.items() if drafter.needs_mt(request, match)]
+    for request, mt in _draft(replace(drafter, mt_only=True), contested).items():
+        found[request] = choose([found[request], mt])
+    return found | drafts
+
+
+def _draft(drafter: Drafter, requests: Sequence[Request]) -> dict[Request, Translation]:
+    if not requests:
+        return {}
+    masks = {request: Mask.of(request.source, request.dialect) for request in requests}
     masked = [
         replace(request, source=mask.text, mt=request.mt and mask.apply(request.mt))
         for request, mask in masks.items()
     ]
-    for (request, mask), draft in zip(masks.items(), drafter.draft(masked), strict=True):
-        done[request] = choose(filter(None, [exact[request], _unmask(request, mask, draft)]))
-    return done
+    drafts = zip(requests, drafter.draft(masked), strict=True)
+    return {request: _unmask(request, masks[request], draft) for request, draft in drafts}
 
 
 def _unmask(request: Request, mask: Mask, draft: Translation) -> Translation:

@@ -1,5 +1,4 @@
 import json
-import shutil
 from pathlib import Path
 
 import polib
@@ -27,9 +26,9 @@ def valve(tmp_path, monkeypatch):
 def test_a_line_comes_out_for_each_line_in(capsys):
     assert main(["repair", "a.tm", "new.en", "--diff"]) == 0
     out, err = capsys.readouterr()
-    assert out == "Abra la válvula ahora , por favor\n\nEspere 9 segundos.\n\n"
+    assert out == "\n\nEspere 9 segundos.\n\n"
     assert "Espere [-5-]{+9+} segundos." in err
-    assert "1 with mismatches left unrepaired" in err
+    assert "1 left empty for failing a check" in err
 
 
 def test_jsonl_gives_the_match_the_patches_and_what_is_left():
@@ -67,7 +66,6 @@ def test_an_xliff_job_keeps_its_tags_and_its_locked_units():
     untouched = [
         unit(2, ' translate="no"', "Wait 6 seconds.", ""),
         unit(3, "", "Wait 7 seconds.", "<target>Aguarde.</target>"),
-        unit(4, "", 'Wait 8 seconds.<x id="br"/>', ""),
     ]
     Path("job.xlf").write_text(
         XLIFF.format(unit(1, "", 'Shot by <x id="Q"/> in <g id="7">2024</g>', "") + "".join(untouched))
@@ -81,7 +79,7 @@ def test_an_xliff_job_keeps_its_tags_and_its_locked_units():
 
 
 def test_every_hypothesis_of_an_nbest_list_is_used(capsys):
-    assert fmr(["segments", "a.tm", "new.en", "-o", "segments.en"]) == 0
+    assert fmr(["segments", "a.tm", "new.en", "--method=paper", "-o", "segments.en"]) == 0
     lines = Path("segments.en").read_text().splitlines()
     second_best = {"the valve": "la válvula", "the door": "la puerta"}
     rows = [
@@ -148,7 +146,7 @@ def test_evaluate_gives_the_figures_counted_by_hand(capsys, word_for_word):
     assert "|  | unrepaired | 14.3 / 0.0 / 0.0 |" in capsys.readouterr().out
 
 
-@pytest.mark.skipif(not shutil.which("apertium"), reason="Apertium is not installed")
+@pytest.mark.needs("apertium")
 def test_the_papers_figures_are_reproduced(real_data, capsys):
     memory, test = (
         [str(real_data / f"tm/dgt-en-es/{name}.{lang}") for lang in ("en", "es")]

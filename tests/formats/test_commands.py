@@ -110,9 +110,13 @@ def test_the_engine_steps_in_where_a_match_cannot_take_the_placeholders(tmp_path
         tmp_path / "memory", [("Open the file %s now", "Abra ahora %d archivos")], ("en", "es")
     )
     job = xliff_job(tmp_path / "job.xlf", [("Open the file %s now", "")], "es")
-    for options, target in (((), ""), (("--engine", "command:sed s/Open/Abra/"), "Abra the file %s now")):
+    for options, target in (
+        ((), "Abra ahora %d archivos"),
+        (("--engine", "command:sed s/Open/Abra/"), "Abra the file %s now"),
+    ):
         assert run("repair", tmp_path / "memory", job, "-o", tmp_path / "out.xlf", *options) == 0
         assert [segment.target for segment in read_segments(tmp_path / "out.xlf")] == [target]
+        assert ("warning" in (tmp_path / "out.xlf").read_text()) == (not options)
 
 
 def test_a_job_in_another_language_or_its_own_output_is_refused(memory, tmp_path, capsys):

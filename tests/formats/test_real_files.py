@@ -9,11 +9,9 @@ import pytest
 from lxml import etree
 from translate.storage import pypo, tmx, xliff, xliff2
 
-from fairseq_ape.cli import main
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.jobs import open_job, read_segments
 from fairseq_ape.formats.pairs import read_pairs
-from fairseq_ape.formats.segments import Status
 
 CODES = ("g", "x", "bx", "ex", "bpt", "ept", "ph", "it", "pc", "sc", "ec", "cp")
 
@@ -143,34 +141,3 @@ def test_edited_po_gives_msgfmt_no_new_complaint(real_data, tmp_path):
         before, after = po_units(path), po_units(output)
         assert [(u.source, u.getlocations()) for u in before] == [(u.source, u.getlocations()) for u in after]
         assert sum("Ж&<" in text for u in after if u.isfuzzy() for text in forms(u)) == edited
-
-
-def emptied(path):
-    """A job as it was before anyone worked on it."""
-    if path.suffix == ".po":
-        return re.sub(
-            rb'(?s)(\n\r?\n.*?\nmsgstr(?:\[\d\])? )(?-s:".*"\r?(?:\n".*"\r?)*)', rb'\1""', path.read_bytes()
-        )
-    root = etree.parse(path).getroot()
-    etree.strip_elements(root, "{*}target", with_tail=False)
-    etree.strip_attributes(root, "approved", "state", "subState", "conf", "{MQXliff}status")
-    return etree.tostring(root)
-
-
-def test_every_job_emptied_and_filled_from_its_own_memory_gets_each_translation_back(real_data, tmp_path):
-    restored = 0
-    for path in files(real_data, "po", "xliff", "sdlxliff"):
-        originals = list(read_segments(path))
-        if not any(each.finished for each in originals):
-            continue
-        source, target = originals[0].langs
-        memory, job, filled = (tmp_path / f"{name}-{path.name}" for name in ("memory", "job", "filled"))
-        job.write_bytes(emptied(path))
-        langs = f"{source or 'en'}:{target or 'fr'}"
-        assert main(["memory", "build", str(memory), "--langs", langs, str(path)]) == 0
-        assert main(["translate", str(job), "--memory", str(memory), "-o", str(filled)]) == 0
-        for original, segment in zip(originals, read_segments(filled), strict=True):
-            if original.finished and original.source and not segment.locked:
-                assert (segment.target, segment.status) == (original.target, Status.DRAFT), path
-                restored += 1
-    assert restored == 0

@@ -9,22 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from fairseq_ape.cli import main
-
-ROOT = Path(__file__).parents[2]
-
 
 @dataclass
 class Server:
     url: str
     log: Path
-
-
-@pytest.fixture(scope="session")
-def memory_path(tmp_path_factory):
-    path = tmp_path_factory.mktemp("server") / "memory"
-    assert main(["memory", "build", str(path), "--langs", "en:es", str(ROOT / "examples/memory.tmx")]) == 0
-    return path
+    process: subprocess.Popen
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +40,7 @@ def start_server(tmp_path_factory):
             while not (url := re.search(r"Serving on (\S+)\n", log.read_text())):
                 assert process.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.05)
-            yield Server(url[1], log)
+            yield Server(url[1], log, process)
         finally:
             process.terminate()
             process.wait(30)
@@ -59,15 +49,22 @@ def start_server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server(start_server, stored_model, memory_path):
-    with start_server(
-        "--model", stored_model, "--memory", memory_path, "--engine", "apertium:eng-spa"
-    ) as running:
+def server(start_server, example_memory, need):
+    """English to Spanish, with a memory and an engine."""
+    need("apertium")
+    with start_server("--memory", example_memory, "--engine", "apertium:eng-spa") as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def locked_server(start_server, memory_path):
+def editing_server(start_server, stored_model):
+    """English to German, with a model alone."""
+    with start_server("--model", stored_model) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def locked_server(start_server, example_memory):
     """A memory alone, behind the key `s3cret`."""
-    with start_server("--memory", memory_path, key="s3cret") as running:
+    with start_server("--memory", example_memory, key="s3cret") as running:
         yield running

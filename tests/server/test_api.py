@@ -5,11 +5,10 @@ import httpx
 import pytest
 from libretranslatepy import LibreTranslateAPI
 
-from fairseq_ape import PostEditor, TranslationMemory
+from fairseq_ape import PostEditor, Translator
 from fairseq_ape.cli import main
 from fairseq_ape.engines import open_engine
 from fairseq_ape.server.guard import MAX_BODY_BYTES, MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS
-from fairseq_ape.server.service import Service
 
 NEAR = "The document is larger than 777 MB."
 REPAIRED = "El documento ocupa más de 777 MB."
@@ -34,14 +33,15 @@ def editor(stored_model):
     return PostEditor(stored_model)
 
 
-def edit(client, pairs):
-    answer = client.post("/edit", json={"segments": [{"source": source, "mt": mt} for source, mt in pairs]})
+def edit(server, pairs):
+    segments = [{"source": source, "mt": mt} for source, mt in pairs]
+    answer = httpx.post(f"{server.url}/edit", json={"segments": segments}, trust_env=False, timeout=120)
     return answer.json()["segments"]
 
 
-def test_edit_answers_as_the_library_does(client, editor, raw_mt):
+def test_edit_answers_as_the_library_does(editing_server, editor, raw_mt):
     expected = [(each.text, each.changed) for each in editor.edit_all(raw_mt)]
-    assert [(each["text"], each["changed"]) for each in edit(client, raw_mt)] == expected
+    assert [(each["text"], each["changed"]) for each in edit(editing_server, raw_mt)] == expected
     assert any(changed for _, changed in expected)
 
 
@@ -54,7 +54,7 @@ def test_repair_reports_the_match_and_its_patches(client):
     ]
 
 
-def test_libretranslatepy_works(server, locked_server, editor, monkeypatch):
+def test_libretranslatepy_works(server, locked_server, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     api = LibreTranslateAPI(server.url)
     assert api.languages() == [
@@ -62,25 +62,44 @@ def test_libretranslatepy_works(server, locked_server, editor, monkeypatch):
         {"code": "es", "name": "Spanish", "targets": []},
     ]
     assert api.translate(NEAR, "en", "es") == REPAIRED
-    assert api.translate(FAR, "en", "es") == editor.edit(
-        FAR, open_engine("apertium:eng-spa").translate([FAR])[0]
-    )
+    assert api.translate(FAR, "en", "es") == open_engine("apertium:eng-spa").translate([FAR])[0]
     assert LibreTranslateAPI(locked_server.url, "s3cret").translate(NEAR, "auto", "es") == REPAIRED
 
 
-def test_only_the_engines_output_is_post_edited(editor, memory_path, raw_mt, tmp_path):
+def test_the_engines_output_is_post_edited(start_server, stored_model, editor, raw_mt, tmp_path):
     source, mt = next(pair for pair in raw_mt if editor.edit(*pair) != pair[1] and "%" not in pair[0])
     (tmp_path / "mt").write_text(f"{mt}\n", "utf-8")
-    engine = open_engine(f"command:cat {tmp_path / 'mt'}")
-    memory = TranslationMemory(memory_path)
-    [translation] = Service(editor, memory, engine, threshold=100).translate([source])
-    assert (translation.origin, translation.draft, translation.text) == (
-        "engine",
-        mt,
-        editor.edit(source, mt),
+    with start_server("--model", stored_model, "--engine", f"command:cat {tmp_path / 'mt'}") as running:
+        answer = httpx.post(f"{running.url}/pretranslate", json={"sources": [source]}, trust_env=False)
+    [draft] = answer.json()["segments"]
+    assert (draft["origin"], draft["mt"], draft["text"]) == ("engine", mt, editor.edit(source, mt))
+
+
+def test_a_draft_that_fails_a_check_is_an_answer_only_beside_its_warning(locked):
+    source, key = "You do not have permission to rename this chart.", {"api_key": "s3cret"}
+    assert (
+        locked.post("/translate", json={**QUERY, "q": source}, params=key).json()["translatedText"] == source
     )
-    memory = TranslationMemory.build(tmp_path / "memory", [(source, mt)], ("en", "de"))
-    assert Service(editor, memory, engine).translate([source])[0].text == mt
+    [draft] = locked.post("/pretranslate", json={"sources": [source]}, params=key).json()["segments"]
+    assert draft["text"].startswith("No tiene permiso") and "rename" in draft["warnings"][0]["message"]
+
+
+def test_a_server_that_learns_uses_a_confirmation_at_once(start_server, client, tmp_path):
+    confirmation = {"source": NEAR.replace("777", "5"), "target": REPAIRED.replace("777", "5")}
+    refused = client.post("/confirm", json=confirmation)
+    assert (refused.status_code, "--learn" in refused.json()["error"]) == (501, True)
+    with (
+        start_server("--memory", tmp_path / "new.tm", "--langs", "en:es", "--learn") as running,
+        httpx.Client(base_url=running.url, trust_env=False, timeout=60) as learner,
+    ):
+        foreign = learner.post("/confirm", json=confirmation, headers={"Origin": "https://site.example"})
+        blank = learner.post("/confirm", json={**confirmation, "target": " "})
+        assert (foreign.status_code, blank.status_code) == (403, 400)
+        assert learner.post("/translate", json=QUERY).json() == {"translatedText": NEAR}
+        assert learner.post("/confirm", json=confirmation).json() == {"confirmed": 1}
+        assert learner.post("/translate", json=QUERY).json() == {"translatedText": REPAIRED}
+        running.process.kill()
+    assert [each.text for each in Translator(tmp_path / "new.tm").translate([NEAR])] == [REPAIRED]
 
 
 @pytest.mark.parametrize(
@@ -106,13 +125,13 @@ def test_lists_and_lines_keep_their_shape(client):
     }
 
 
-def test_sixteen_clients_get_the_answers_of_one(server, raw_mt):
+def test_sixteen_clients_get_the_answers_of_one(server, editing_server, raw_mt):
     def ask(number):
         with httpx.Client(base_url=server.url, trust_env=False, timeout=120) as client:
             texts = [NEAR.replace("777", f"7{number}1"), f"I have {number} black cats."]
             translated = client.post("/translate", json={**QUERY, "q": texts}).json()["translatedText"]
             assert all(str(number) in text for text in translated)
-            return translated, edit(client, raw_mt[number::16])
+            return translated, edit(editing_server, raw_mt[number::16])
 
     with ThreadPoolExecutor(16) as pool:
         together = list(pool.map(ask, range(16)))
@@ -121,7 +140,7 @@ def test_sixteen_clients_get_the_answers_of_one(server, raw_mt):
 
 def test_openapi_describes_every_endpoint(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/edit", "/repair", "/pretranslate", "/translate", "/languages"}
+    assert set(paths) == {"/edit", "/repair", "/pretranslate", "/confirm", "/translate", "/languages"}
     assert (
         "q" in paths["/translate"]["post"]["requestBody"]["content"]["application/json"]["schema"]["required"]
     )
@@ -186,7 +205,8 @@ def test_the_key_guards_every_endpoint_and_stays_out_of_the_log(locked, locked_s
         assert locked.post(path, json=body, params={"api_key": "s3cret-ß"}).status_code == 403
         assert REPAIRED in locked.post(path, json=body, params={"api_key": "s3cret"}).text
         assert REPAIRED in locked.post(path, json=body, headers={"Authorization": "Bearer s3cret"}).text
-    assert locked.post("/edit", json={"segments": []}).status_code == 403
+    for path in ("/edit", "/confirm"):
+        assert locked.post(path, json={"segments": []}).status_code == 403
     assert REPAIRED in locked.post("/translate", json={**QUERY, "api_key": "s3cret"}).text
     assert "s3cret" not in locked_server.log.read_text() + locked.get("/").text
 

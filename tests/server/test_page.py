@@ -9,11 +9,12 @@ OFFLINE = [
     "--disable-sync",
     "--disable-quic",
 ]
-SCRIPT = "<script>document.title='hacked'</script> <img src=x onerror=alert(1)>"
+SCRIPT = "<script>document.title='hacked'</script> <img src=x onerror=alert(1)> Hello"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(need):
+    need("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         yield browser
@@ -44,9 +45,8 @@ def test_the_page_translates_with_nothing_from_elsewhere(page, server):
     assert all(url.startswith(server.url) for url in requests) and not errors
 
 
-def test_the_page_post_edits(page, server, raw_mt):
-    page.goto(server.url)
-    page.click("fieldset >> text=Post-edit")
+def test_the_page_post_edits(page, editing_server, raw_mt):
+    page.goto(editing_server.url)
     page.fill("[name=source]", "\n".join(source for source, _ in raw_mt))
     page.fill("[name=mt]", "one line")
     page.click("button")

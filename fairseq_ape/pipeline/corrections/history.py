@@ -12,8 +12,8 @@ import regex
 from fairseq_ape.pipeline.corrections.changes import EDGE, Change, Words, changes_between
 
 MAX_PHRASE = 9  # Words that a change replaces, with a word of context on each side.
-MIN_SHARE = 0.1  # Of the times that its phrase came up, below which a change is not proposed.
-PHRASE_FADING = 0.9  # What is left of a phrase's record each time that it comes up again.
+MIN_MADE = 0.4  # A change is forgotten when its count has faded below this.
+PHRASE_FADING = 0.85  # What is left of a phrase's record each time that it comes up again.
 WORD_FADING = 0.7  # The same for a word. It fades fast, since each translator has habits of their own.
 USUALLY_KEPT = 0.7  # What is assumed of a word that has not come up.
 USUALLY_ADDED = 0.3
@@ -94,7 +94,7 @@ class History:
             record.seen = PHRASE_FADING * record.seen + 1
             for change, tally in list(record.tallies.items()):
                 tally.made *= PHRASE_FADING
-                if tally.made < MIN_SHARE * record.seen:
+                if tally.made < MIN_MADE:
                     del record.tallies[change]
         for phrase, change in made:
             tally = self._records[phrase].tallies.setdefault(change, _Tally(cues))

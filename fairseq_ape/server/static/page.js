@@ -58,6 +58,7 @@ async function edit(sources) {
 
 async function translate(sources) {
   return (await post("pretranslate", { sources })).map((each, i) => {
+    if (each.origin === "none" && each.confidence === 1) return card(sources[i], each, ["Copied", ""]);
     if (each.origin === "none") return card(sources[i], each, ["No match: not translated", "warn"]);
     if (each.origin === "engine") return card(sources[i], each, ["Machine translation", ""]);
     const rows = each.match.source === sources[i] ? [] : [["In memory", each.match.source]];
