@@ -63,12 +63,14 @@ def checkout(tmp_path):
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
 )
-def test_a_page_links_to_what_exists_and_its_commands_run(shell, checkout, page):
+def test_a_page_links_to_what_exists_and_its_commands_run(shell, need, checkout, page):
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     blocks = re.findall(r"^```(sh|python)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     script = "".join(code if kind == "sh" else f"python - <<'END'\n{code}END\n" for kind, code in blocks)
+    if "apertium:" in script:
+        need("apertium")
     shell("bash", "-euo", "pipefail", "-c", script, cwd=checkout)
 
 

@@ -50,6 +50,7 @@ def test_edit_corrects_a_jobs_mt_and_nothing_else(tmp_path):
     assert units[5].target == "Editieren Sie den Kommentar."
 
 
+@pytest.mark.needs("apertium", "msgfmt")
 def test_repair_fills_a_po_file(memory, tmp_path):
     output = tmp_path / "out.po"
     assert run("repair", memory, EXAMPLES / "job.po", "-o", output, "--engine", "apertium:eng-spa") == 0

@@ -1,7 +1,6 @@
 """`Translator`: which candidate wins, what an engine gets to see, and what a confirmation changes."""
 
 import itertools
-import shutil
 
 import pytest
 
@@ -157,13 +156,12 @@ def test_another_translator_sees_a_confirmation(learner):
 
 
 @pytest.mark.parametrize(("mt_was_right", "origin"), [(True, "engine"), (False, "memory")])
-def test_confirmations_show_whether_the_mt_beats_a_repair(example_memory, tmp_path, mt_was_right, origin):
-    learner = Translator(shutil.copy(example_memory, tmp_path))
+def test_confirmations_show_whether_the_mt_beats_a_repair(learner, mt_was_right, origin):
     for number in range(30):
         target = f"Hay {number} gatos."
         learner.confirm(f"There are {number} cats.", target, target if mt_was_right else f"Allí son {number}")
-    mt = "¿Desea bajar la copia de seguridad bloqueada?"
-    assert translate(learner, "Do you want to download the locked backup?", mt).origin == origin
+    learner.confirm(STORED, "El documento ocupa más de 5 MB.")
+    assert translate(learner, NEAR, "El documento es mayor de 777 MB.").origin == origin
 
 
 def test_a_repeated_correction_is_made_in_a_new_sentence_until_its_triplets_are_removed(learner, shell):
