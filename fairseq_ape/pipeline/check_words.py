@@ -1,98 +1,132 @@
-"""Words that nothing on the other side translates, as far as a memory's lexicon can tell."""
+"""Words that nothing on the other side translates, as far as a memory's lexicon can tell.
 
+Translators leave out and add words, and find new translations. So a word counts by how seldom that has
+happened to it, and a longer segment must show more.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import fold, is_code, is_prose, stem
-from fairseq_ape.memory.index.word_ids import BOUNDARY, MARKUP
-from fairseq_ape.repair.concordance import SOURCE, TARGET
+from fairseq_ape.memory.index.word_ids import MARKUP
+from fairseq_ape.repair.concordance import CACHED_WORDS, SOURCE, TARGET, kept_with
+from fairseq_ape.repair.polarity import Polarity
 
-MIN_LINKS = 20  # Of a word whose translations are taken to be known.
-MIN_SHARE = 0.003  # Of its links, for a translation to be more than a slip of the aligner.
-MAX_SURPRISE = 0.03  # The share of a dependable word's links that go to no word, or to a new one.
-MAX_RIVAL_SURPRISE = 0.01
-MIN_CONTENT_LINKED = 0.7
-MIN_PART = 4  # Letters of a stem that is looked for inside a compound.
+MIN_TRANSLATION_SHARE = 0.003  # Of a word's links. Less is a slip of the aligner.
+MAX_CONTENT_UNLINKED_SHARE = 0.3
+PRIOR_LINKS = 1  # To new translations, which makes a rare word's links count for little.
+MIN_PART = 4  # Letters of a compound's part.
+MIN_SURPRISE = 2.0  # In nats, as are the next two. A word that surprises less is not counted.
+MIN_EVIDENCE = 3.5
+EVIDENCE_PER_WORD = 0.25
+WORDS_PER_COMPOUND = 2
+
+_NO_WORD = ""
 
 
 @dataclass(frozen=True, slots=True)
 class _Profile:
-    translations: frozenset[str]  # Stems.
+    """`surprise` is how unlikely, in nats, it is that a good translation has none of the `translations`."""
+
+    translations: frozenset[str]
     surprise: float
     is_content: bool
 
 
-class WordCheck:
-    def __init__(self, statistics: Statistics) -> None:
-        self._statistics = statistics
-        self._profile = lru_cache(maxsize=50_000)(self._read_profile)
+class _Links:
+    """The lexicon of one part of a memory, by the stems of either side."""
 
-    def __call__(self, source: list[str], target: list[str]) -> tuple[list[int], list[int]]:
-        """The positions of the source's words that are left out, and of the target's that have no source."""
-        open_source = self._unanswered(source, SOURCE, target)
-        open_target = self._unanswered(target, TARGET, source)
-        surprises = [
-            [self._profile(stem(words[at]), side).surprise for at in positions]
-            for side, words, positions in ((SOURCE, source, open_source), (TARGET, target, open_target))
-        ]
-        if open_source and open_target:
-            limit = MAX_RIVAL_SURPRISE if max(map(max, surprises)) <= MAX_RIVAL_SURPRISE else -1
-        else:
-            limit = MAX_SURPRISE
-        omitted, added = (
-            [at for at, surprise in zip(positions, each, strict=True) if surprise <= limit]
-            for positions, each in zip((open_source, open_target), surprises, strict=True)
+    def __init__(self, part: Statistics) -> None:
+        self._vocabulary = part.corpus.vocabulary
+        lexicon = part.lexicon
+        sources, targets = lexicon.pairs >> 32, lexicon.pairs & 0xFFFFFFFF
+        order = np.argsort(targets, kind="stable")
+        self._sides = (
+            (sources, targets, lexicon.counts),
+            (targets[order], sources[order], lexicon.counts[order]),
         )
-        return omitted, added
 
-    def _unanswered(self, words: list[str], side: int, others: list[str]) -> list[int]:
-        stems = {stem(other) for other in others}
-        text = " ".join(map(fold, others))
-        answered = {each for other in stems for each in self._profile(other, 1 - side).translations}
-        found = []
+    def of(self, word: str, side: int) -> Counter[str]:
+        links: Counter[str] = Counter()
+        if (number := self._vocabulary.id(word)) > MARKUP:
+            own, others, counts = self._sides[side]
+            span = slice(*np.searchsorted(own, (number, number + 1)))
+            for other, count in zip(others[span].tolist(), counts[span].tolist(), strict=True):
+                links[self._vocabulary.words[other] if other > MARKUP else _NO_WORD] += count
+        return links
+
+
+class WordCheck:
+    def __init__(self, statistics: Statistics, polarity: Polarity) -> None:
+        self._parts = [kept_with(part, _Links) for part in statistics.parts]
+        self._polarity = polarity
+        self._profile = lru_cache(CACHED_WORDS)(self._read_profile)
+
+    def __call__(self, source: Sequence[str], target: Sequence[str]) -> tuple[list[int], list[int]]:
+        """The positions of the source's words that are left out, and of the target's that have no source."""
+        omitted = self._unanswered(source, SOURCE, target)
+        added = self._unanswered(target, TARGET, source)
+        least = MIN_EVIDENCE + EVIDENCE_PER_WORD * len(source)
+        return _telling(omitted, len(added), least), _telling(added, len(omitted), least)
+
+    def _unanswered(self, words: Sequence[str], side: int, others: Sequence[str]) -> dict[int, float]:
+        """The surprise of each content word that has no translation among the others."""
+        other_stems = {stem(other) for other in others}
+        expected = other_stems.union(*(self._profile(other, 1 - side).translations for other in other_stems))
+        tails = " ".join(_tail(other) for other in others)
+        found = {}
         for position, word in enumerate(words):
-            if not is_prose(word) or is_code(word):
+            if not is_prose(word) or is_code(word) or self._polarity.negates(word, side):
                 continue
             profile = self._profile(stem(word), side)
-            if (
-                not profile.is_content
-                or stem(word) in text
-                or profile.translations & stems
-                or stem(word) in answered
-            ):
+            if not profile.is_content or stem(word) in expected or profile.translations & other_stems:
                 continue
-            if any(len(part) >= MIN_PART and part in text for part in profile.translations):
-                continue
-            if any(len(part) >= MIN_PART and part in fold(word) for part in answered | stems):
-                continue
-            found.append(position)
+            is_in_compound = any(
+                len(part) >= MIN_PART and part in tails for part in (stem(word), *profile.translations)
+            )
+            is_compound = (tail := _tail(word)) and any(
+                len(part) >= MIN_PART and part in tail for part in expected
+            )
+            if not (is_in_compound or is_compound):
+                found[position] = profile.surprise
         return found
 
     def _read_profile(self, word: str, side: int) -> _Profile:
-        vocabulary = self._statistics.corpus.vocabulary
-        number = vocabulary.id(word)
-        own, others, counts = self._links[side]
-        low, high = np.searchsorted(own, (number, number + 1))
-        others, counts = others[low:high], counts[low:high]
-        total = counts.sum()
-        if number <= MARKUP or not total:
-            return _Profile(frozenset(), 1, True)
-        is_word = others > MARKUP
-        unlinked = counts[others == BOUNDARY].sum() / total
-        novel = (counts[is_word & (counts <= 1)].sum() + 1) / total
-        translations = frozenset(vocabulary.words[n] for n in others[is_word & (counts >= MIN_SHARE * total)])
-        return _Profile(
-            translations,
-            unlinked + novel if total >= MIN_LINKS else 1,
-            1 - unlinked >= MIN_CONTENT_LINKED or total < MIN_LINKS,
+        links: Counter[str] = Counter()
+        translations: set[str] = set()
+        for part in self._parts:  # One confirmation is enough to make a translation known.
+            own = part.of(word, side)
+            least = MIN_TRANSLATION_SHARE * own.total()
+            translations.update(other for other, count in own.items() if count >= least and other != _NO_WORD)
+            links.update(own)
+        total = links.total() + PRIOR_LINKS
+        # An auxiliary verb is often linked to the negation beside it.
+        unlinked = sum(
+            count
+            for other, count in links.items()
+            if other == _NO_WORD or self._polarity.negates(other, 1 - side)
         )
+        novel = sum(count for other, count in links.items() if count <= 1 and other != _NO_WORD) + PRIOR_LINKS
+        surprise = -math.log((unlinked + novel) / total)
+        is_content = unlinked <= MAX_CONTENT_UNLINKED_SHARE * total
+        return _Profile(frozenset(translations), surprise if surprise >= MIN_SURPRISE else 0, is_content)
 
-    @cached_property
-    def _links(self) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        lexicon = self._statistics.lexicon
-        sources, targets = lexicon.pairs >> 32, lexicon.pairs & 0xFFFFFFFF
-        order = np.argsort(targets, kind="stable")
-        return [(sources, targets, lexicon.counts), (targets[order], sources[order], lexicon.counts[order])]
+
+def _telling(surprises: dict[int, float], spare_words: int, least: float) -> list[int]:
+    """The surprising words, if they show enough. A spare word on the other side may be a new translation."""
+    unexplained = sorted(surprises.values(), reverse=True)[WORDS_PER_COMPOUND * spare_words :]
+    return [at for at, surprise in surprises.items() if surprise] if sum(unexplained) >= least else []
+
+
+def _tail(word: str) -> str:
+    """Where a compound's later parts are. A prefix, which may turn the sense round, is too short for a part."""
+    form = fold(word)
+    if "-" in form:
+        return form
+    return form[MIN_PART:] if len(form) >= 2 * MIN_PART else ""

@@ -3,17 +3,22 @@
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import regex
 
 from fairseq_ape.text.findings import Span
 from fairseq_ape.text.languages import shortest_code, subtags
 
+if TYPE_CHECKING:
+    from babel import Locale
+
 SIGN = r"(?<![^\s(\[=:<>≤≥«“„\"'])(?<!\d\s)[-−–]"  # Not the dash of a range or of a compound.
 SPACED_NUMBER = r"\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d)){1,6}"  # 10 000
 _NUMBER = regex.compile(rf"(?P<sign>{SIGN})?(?:{SPACED_NUMBER}|\d+)(?:[.,٫٬]\d+)*")
 _DIGITS = regex.compile(r"\d+")
 _SEPARATOR = regex.compile(r"(?<=\d)\D(?=\d)")
+_GROUP = regex.compile(r"\d[.,]\d{3}(?!\d)")
 _DECIMAL_MARKS = ".,٫"
 _OTHER_MARK = {".": ",", ",": "."}
 _SPELT_OUT = (*range(21), *range(30, 101, 10), 1000)
@@ -81,8 +86,10 @@ def in_format_of(number: str, old_source: str, old_target: str) -> str:
 
 def localize(number: str, langs: tuple[str, str]) -> str:
     """A number such as 2,750 with the target language's marks, since its readers would misread it."""
+    if not (is_number(number) and _GROUP.search(number)):
+        return number
     source, target = map(_local_marks, langs)
-    if not (source and target and is_number(number) and regex.search(r"\d[.,]\d{3}(?!\d)", number)):
+    if not (source and target):
         return number
     return _with_marks(number, dict(zip(source, target, strict=True)))
 
@@ -105,16 +112,29 @@ def number_words(lang: str) -> dict[str, str]:
 
 
 @cache
+def month_numbers(lang: str) -> dict[str, str]:
+    """The number of each month's name, long and short."""
+    locale = _locale(lang)
+    forms = [locale.months["format"][width] for width in ("wide", "abbreviated")] if locale else []
+    return {name.lower().rstrip("."): str(number) for names in forms for number, name in names.items()}
+
+
 def _local_marks(lang: str) -> tuple[str, str] | None:
     """A language's decimal mark and group mark."""
-    from babel import Locale, UnknownLocaleError
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
+    locale = _locale(lang)
+    return locale and (get_decimal_symbol(locale), get_group_symbol(locale))
+
+
+@cache
+def _locale(lang: str) -> "Locale | None":
+    from babel import Locale, UnknownLocaleError
+
     try:
-        locale = Locale.parse("_".join(subtags(lang)))
+        return Locale.parse("_".join(subtags(lang)))
     except (UnknownLocaleError, ValueError):
         return None
-    return get_decimal_symbol(locale), get_group_symbol(locale)
 
 
 def _with_marks(number: str, marks: dict[str, str]) -> str:
@@ -128,9 +148,8 @@ def _with_marks(number: str, marks: dict[str, str]) -> str:
 def _read(number: str) -> tuple[frozenset[str], tuple[str, ...]]:
     sign = "" if number[0].isdecimal() else "-"
     runs = _DIGITS.findall(ascii_digits(number))
-    values = _amounts(runs, _SEPARATOR.findall(number)) or {
-        ".".join(map(_plain, runs))
-    }  # A version or a date.
+    as_version = ".".join(map(_plain, runs))  # Or as a date.
+    values = _amounts(runs, _SEPARATOR.findall(number)) or {as_version}
     return frozenset(sign + value for value in values), tuple(map(_plain, runs))
 
 
