@@ -18,8 +18,8 @@ from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.tokens import tokenize
 
 
-def enlarged(lines: list[str], size: int) -> list[str]:
-    rng, pool = random.Random(0), " ".join(lines).split()
+def enlarged(lines: list[str], size: int, seed: int = 0) -> list[str]:
+    rng, pool = random.Random(seed), " ".join(lines).split()
     copies = (
         " ".join(rng.choice(pool) if rng.random() < 0.25 else word for word in line.split())
         for line in islice(cycle(lines), size - len(lines))

@@ -74,6 +74,20 @@ def test_memory_build(shell, tmp_path):
     harass(shell, command, lambda: shutil.copy(earlier, memory), check)
 
 
+def test_memory_remove(shell, tmp_path):
+    memory, earlier = tmp_path / "memory", ROOT / "tests/fixtures/format-2.tm"
+    before = len(TranslationMemory(earlier))
+
+    def check():
+        opened = TranslationMemory(memory)
+        assert len(opened) in (before, before - 2)
+        assert len(opened.matches("Book", 100)) == (0 if len(opened) < before else 2)
+        return len(opened) < before
+
+    command = ["fairseq-ape", "memory", "remove", memory, "--source", "Book", "--yes"]
+    harass(shell, command, lambda: shutil.copy(earlier, memory), check)
+
+
 def test_edit(shell, sample, stored_model, tmp_path):
     out = tmp_path / "out"
 

@@ -15,7 +15,6 @@ from fairseq_ape.memory.journal import revise
 from fairseq_ape.memory.live_index import IndexedTexts, grow
 from fairseq_ape.memory.store import Store
 from fairseq_ape.memory.stored_index import has_plain_index, load_statistics, save_statistics
-from fairseq_ape.text.languages import fits, name_pair
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +78,6 @@ def importing(
         )
         engine = None
     with revise(path, languages(path, langs)) as draft:
-        languages(path, langs)  # Another build may have made the memory while this one waited.
         importer = Importer(draft)
         yield importer
         log.info("%s: %d new entries, %d in all", path, importer.new_entries, len(draft))
@@ -96,11 +94,8 @@ def languages(path: str | Path, wanted: tuple[str, str] | None) -> tuple[str, st
         if wanted is None:
             raise InputError(f"{path}: a new memory needs its languages, such as --langs en:es")
         return wanted
-    with closing(Store.open(path)) as store:
-        langs = store.langs
-    if wanted and not fits(langs, wanted):
-        raise InputError(f"{path}: the memory is {name_pair(langs)}, not {name_pair(wanted)}")
-    return wanted or langs
+    with closing(Store.open(path, wanted)) as store:
+        return wanted or store.langs
 
 
 def index_afresh(draft: Store) -> Statistics:

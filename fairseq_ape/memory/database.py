@@ -2,11 +2,14 @@
 
 import os
 import sqlite3
+import struct
+import sys
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -16,6 +19,7 @@ FORMAT = 2
 APPLICATION_ID = 0x41504554  # "APET"
 BUSY_SECONDS = 600  # The longest wait for a build that is being put in place.
 LOCK_POLL_SECONDS = 0.002
+_SHARED_LOCK_BYTES = (2**30 + 2, 510)  # Their start and number, in SQLite's lock-byte page.
 _HOW_TO_MAKE = "Make one with: fairseq-ape memory build"
 
 
@@ -34,11 +38,14 @@ class Database:
             check_same_thread=False,
             uri=True,
         )
-        self.close = weakref.finalize(self, _close, self.connection, self._lock, file, self._identity)
+        self._handles = ExitStack()
+        self._holds_log = False
+        self.close = weakref.finalize(
+            self, _close, self.connection, self._lock, self._handles, file, self._identity
+        )
 
     @classmethod
     def open(cls, path: str | Path) -> "Database":
-        """Only SQLite may open the file: closing any other handle on it would drop the process's locks."""
         file = Path(path).resolve()
         if not file.is_file():
             raise InputError(f"{path}: no such memory. {_HOW_TO_MAKE}")
@@ -46,6 +53,8 @@ class Database:
             raise InputError(f"{path}: you have no permission to read it")
         try:
             database = cls._connect(path, file)
+        except sqlite3.OperationalError as error:
+            raise InputError(f"{path}: cannot be read ({error})") from None
         except (sqlite3.DatabaseError, UnicodeDecodeError):
             database = None
         if database is None or database.pragma("application_id") != APPLICATION_ID:
@@ -54,6 +63,7 @@ class Database:
             raise InputError(
                 f"{path}: the memory has format {version}, newer than {FORMAT}. Upgrade fairseq_ape"
             )
+        database.hold_log()
         return database
 
     @classmethod
@@ -80,7 +90,7 @@ class Database:
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise self.damaged(str(error)[:100]) from None
 
-    def pragma(self, name: str) -> int:
+    def pragma(self, name: str) -> Any:
         return self.ask(f"PRAGMA {name}")[0][0]
 
     @contextmanager
@@ -95,6 +105,13 @@ class Database:
         self.connection.execute("PRAGMA fullfsync = ON")  # On macOS, nothing less reaches the disk.
         with suppress(sqlite3.OperationalError):  # Without the log, a commit is slower but as safe.
             self.connection.execute("PRAGMA journal_mode = WAL").fetchall()
+
+    def hold_log(self) -> None:
+        """If the write-ahead log is on, keep others from turning it off until this is closed."""
+        with self._lock:
+            if not self._holds_log and self.pragma("journal_mode") == "wal" and not self.has_moved:
+                _hold_shared_lock(self.file, self._handles)
+                self._holds_log = True
 
     def empty_log(self) -> bool:
         """Move the write-ahead log into the file, and empty it. False if a reader prevents it."""
@@ -133,11 +150,30 @@ def _identity_of(file: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def _hold_shared_lock(file: Path, handles: ExitStack) -> None:
+    """Double SQLite's shared lock with one that belongs to a handle, where the system has those.
+
+    A process loses SQLite's own when it closes any handle on the file, as after copying it. Another process
+    would then take itself for the last user, and delete the log under this one.
+    """
+    if sys.platform == "linux":
+        import fcntl
+
+        lock = struct.pack("hhqqi0q", fcntl.F_RDLCK, os.SEEK_SET, *_SHARED_LOCK_BYTES, 0)  # a struct flock
+        with suppress(OSError):
+            fcntl.fcntl(handles.enter_context(file.open("rb")), fcntl.F_OFD_SETLK, lock)
+
+
 def _close(
-    connection: sqlite3.Connection, lock: AbstractContextManager, file: Path, identity: object
+    connection: sqlite3.Connection,
+    lock: AbstractContextManager,
+    handles: ExitStack,
+    file: Path,
+    identity: object,
 ) -> None:
     """The last to close a memory turns its log off, so that the file can be copied and read anywhere."""
     with lock, closing(connection), suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        handles.close()
         connection.execute("PRAGMA busy_timeout = 0")
         is_in_place = _identity_of(file) == identity
         if is_in_place and connection.execute("PRAGMA application_id").fetchall() == [(APPLICATION_ID,)]:

@@ -25,6 +25,7 @@ class Journal:
     def __init__(self, store: Store) -> None:
         self._name = store.path
         self._file = store.database.file
+        self._langs = store.langs
         self._store: Store | None = None
 
     def append(self, entry: Entry) -> None:
@@ -37,11 +38,12 @@ class Journal:
         refuse_read_only(self._file)
         with take_turn(self._file, _WRITING), explaining_write_errors(self._name):
             if self._store is None or not self._store.is_current():
-                self._store = Store.open(self._file)
+                self._store = Store.open(self._file, self._langs)
             store = self._store
             store.migrate()
             store.database.start_log()
             with store.database.transaction():
+                store.database.hold_log()
                 store.add(entry, time.time_ns())
 
 
@@ -59,11 +61,12 @@ def revise(path: str | Path, langs: tuple[str, str] | None = None) -> Iterator[S
         explaining_write_errors(path),
         replace_file(path, locked=True) as draft_file,
     ):
-        with closing(Database(path, draft_file)) as database:
-            is_new = langs is not None and not file.exists()
-            with _new(database, langs, file) if is_new and langs else _copy(database, path) as draft:
+        if langs and not file.exists():
+            with closing(Database(path, draft_file)) as database, _new(database, langs, file) as draft:
                 yield draft
-        if not is_new:
+        else:
+            with closing(Database(path, draft_file)) as database, _copy(database, path, langs) as draft:
+                yield draft
             draft_file.unlink()
 
 
@@ -78,9 +81,9 @@ def _new(database: Database, langs: tuple[str, str], file: Path) -> Iterator[Sto
 
 
 @contextmanager
-def _copy(database: Database, path: str | Path) -> Iterator[Store]:
+def _copy(database: Database, path: str | Path, langs: tuple[str, str] | None) -> Iterator[Store]:
     """The copy goes back through SQLite, in one transaction, since other processes may have the file open."""
-    with closing(Store.open(path)) as memory:
+    with closing(Store.open(path, langs)) as memory:
         _make_fast(database)
         memory.database.connection.backup(database.connection)
         _make_fast(database)  # The copy has brought the memory's own journal mode.
@@ -91,8 +94,6 @@ def _copy(database: Database, path: str | Path) -> Iterator[Store]:
         if database.connection.total_changes:
             with take_turn(memory.database.file, _WRITING):
                 _put_back(draft, memory, last_copied)
-        if not memory.database.empty_log():
-            raise InputError(f"{path}: another program is reading it. Close that, and run this again")
 
 
 def _put_back(draft: Store, memory: Store, last_copied: int) -> None:
@@ -103,6 +104,8 @@ def _put_back(draft: Store, memory: Store, last_copied: int) -> None:
             draft.add(record.entry, record.added)
         draft.update_about(generation=uuid.uuid4().hex)
     draft.database.connection.backup(memory.database.connection)
+    if not memory.database.empty_log():
+        raise InputError(f"{memory.path}: is changed, but keeps its old text until all programs close it")
 
 
 def _make_fast(database: Database) -> None:

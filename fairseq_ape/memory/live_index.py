@@ -13,7 +13,7 @@ from fairseq_ape.progress import Progress
 from fairseq_ape.text.masking import plain_pair
 
 SIZE_RATIO = 8  # Each part is at least so many times as large as the next.
-MIN_PART = 64  # Entries in any part but the last.
+MIN_PART = 32  # Entries in any part but the last.
 MAX_REALIGNED = 20_000  # A part up to this size is aligned afresh each time that it doubles.
 
 

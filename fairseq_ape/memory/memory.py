@@ -1,8 +1,10 @@
 """An open memory, which takes confirmations and follows those of other processes."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.entries import Entry
@@ -13,6 +15,8 @@ from fairseq_ape.memory.records import Record
 from fairseq_ape.memory.snapshot import Snapshot
 from fairseq_ape.memory.store import MemoryChanged, Store
 from fairseq_ape.repair.result import Match
+
+T = TypeVar("T")
 
 
 class Memory:
@@ -45,7 +49,7 @@ class Memory:
                 if not self._snapshot.store.database.has_moved:
                     self._snapshot = self._snapshot.caught_up()
                     return self._snapshot
-            self._snapshot = _load(self._file)
+            self._snapshot = _load(self._file, self.langs)
             return self._snapshot
 
     @property
@@ -54,8 +58,8 @@ class Memory:
         return self._snapshot.store.generation
 
     def triplets(self, after: int = 0) -> list[Record]:
-        """The records of this `generation` that have an `mt` and a number above `after`, in order."""
-        return list(self._snapshot.store.records(after, only_triplets=True))
+        """The records that have an `mt` and a number above `after`, in order."""
+        return self._ask(lambda snapshot: list(snapshot.store.records(after, only_triplets=True)))
 
     @property
     def statistics(self) -> Statistics:
@@ -66,16 +70,19 @@ class Memory:
 
     def __getitem__(self, entry: int) -> tuple[str, str]:
         """An entry's source and target, as stored."""
-        return self.refresh()[entry]
+        return self._ask(lambda snapshot: snapshot[entry])
 
     def matches(self, source: str, threshold: float = 60, k: int = 1) -> list[Match]:
         """The k entries with the best fuzzy-match scores, unrepaired. Of tied entries, the newer wins."""
+        return self._ask(lambda snapshot: snapshot.matches(source, threshold, k))
+
+    def _ask(self, question: Callable[[Snapshot], T]) -> T:
         while True:
             with suppress(MemoryChanged):
-                return self.refresh().matches(source, threshold, k)
+                return question(self.refresh())
 
 
-def _load(path: str | Path) -> Snapshot:
+def _load(path: str | Path, langs: tuple[str, str] | None = None) -> Snapshot:
     while True:
         with suppress(MemoryChanged):
-            return Snapshot.load(Store.open(path))
+            return Snapshot.load(Store.open(path, langs))

@@ -10,6 +10,7 @@ from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import MAX_WORDS, tokenize
 from fairseq_ape.memory.live_index import IndexedTexts, catch_up
 from fairseq_ape.memory.precedence import decide, is_as_new
+from fairseq_ape.memory.records import Claim
 from fairseq_ape.memory.store import Store
 from fairseq_ape.memory.stored_index import has_plain_index, load_statistics
 from fairseq_ape.memory.variants import in_form_of, variants
@@ -120,7 +121,7 @@ class Snapshot:
     def _in_force(self, found: list[tuple[int, float]]) -> list[tuple[int, float]]:
         """For each source that was found, its winning entry and those that are as new, but no older one."""
         scores = {self[entry][0]: (entry, score) for entry, score in found}
-        claims = {}
+        claims: dict[str, list[Claim]] = {}
         for sources in chunks(scores, SOURCES_ASKED_TOGETHER):
             claims |= self.store.claims(sources, self._last_record)
         in_force = []

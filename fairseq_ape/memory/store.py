@@ -13,6 +13,7 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.formats.entries import Entry
 from fairseq_ape.memory.database import APPLICATION_ID, FORMAT, Database
 from fairseq_ape.memory.records import FIELDS, Claim, Record, from_fields, hash_fields, hash_text, to_fields
+from fairseq_ape.text.languages import fits, name_pair
 
 ROWS_READ_TOGETHER = 1000
 _DTYPES = {"|b1", "<i2", "<i4", "<i8", "<u8", "<f4"}
@@ -62,8 +63,12 @@ class Store:
         self.generation: str | None = self.about.get("generation")
 
     @classmethod
-    def open(cls, path: str | Path) -> "Store":
-        return cls(Database.open(path))
+    def open(cls, path: str | Path, langs: tuple[str, str] | None = None) -> "Store":
+        """A memory in other languages than `langs` is refused."""
+        store = cls(Database.open(path))
+        if langs and not fits(store.langs, langs):
+            raise InputError(f"{path}: the memory is {name_pair(store.langs)}, not {name_pair(langs)}")
+        return store
 
     @classmethod
     def create(cls, database: Database, langs: tuple[str, str]) -> "Store":
@@ -215,10 +220,11 @@ class Store:
             raise MemoryChanged(f"{self.path}: another command rewrote the memory meanwhile. Try again")
         self._format = self.database.pragma("user_version")
         self._version = version
+        self.database.hold_log()
 
     def _read(self, name: str) -> Any:
         rows = self.database.ask("SELECT type, crc, data FROM parts WHERE name = ?", name)
-        kind, crc, data = rows[0] if rows else (None, None, None)
+        kind, crc, data = rows[0] if rows else ("", 0, b"")
         is_known = isinstance(data, bytes) and kind in (*_DTYPES, "json")
         if not is_known or _checksum(name, kind, data) != crc:
             raise self.database.damaged(f"its {name} fails its checksum")
@@ -234,5 +240,5 @@ def _write(database: Database, name: str, value: Any) -> None:
     database.connection.execute("REPLACE INTO parts VALUES (?, ?, ?, ?)", row)
 
 
-def _checksum(name: str, kind: Any, data: Any) -> int:
+def _checksum(name: str, kind: str, data: bytes) -> int:
     return zlib.crc32(data, zlib.crc32(f"{name} {kind}".encode()))

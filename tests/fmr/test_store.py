@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -37,14 +36,14 @@ def start_build(path, name, count, **options):
     return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
 
 
-def test_the_first_target_of_a_source_wins_and_a_second_import_adds_nothing(path):
+def test_a_later_target_wins_and_a_second_import_adds_nothing(path):
     pairs = [("Save", "Guardar"), ("Save", "Salvar"), ("Save", "Guardar"), ("Quit", " ")]
     assert build(path, pairs) == 2
     stored = path.read_bytes()
     assert build(path, pairs[::-1]) == 0
     assert path.read_bytes() == stored
     assert entries(path) == [*FIRST, *pairs[:2]]
-    assert next(TranslationMemory(path).repair(["Save"])).text == "Guardar"
+    assert next(TranslationMemory(path).repair(["Save"])).text == "Salvar"
 
 
 def test_a_few_more_entries_are_found_at_once_with_the_selector_kept(learned_path, tmp_path):
@@ -56,7 +55,7 @@ def test_a_few_more_entries_are_found_at_once_with_the_selector_kept(learned_pat
         assert grown.read("selector") == old.read("selector")
     repair = next(TranslationMemory(path).repair(["You do not have permission to open this widget."]))
     assert repair.text.endswith(" control.")
-    assert earlier.matches("Choose a widget to open.", 100) == []
+    assert earlier.matches("Choose a widget to open.")[0].target == "Elija un control para abrir."
 
 
 def test_a_failure_while_reading_changes_nothing(path, tmp_path):
@@ -114,9 +113,9 @@ def test_running_out_of_space_leaves_the_memory_as_it_was(path):
 
 def test_a_newer_format_is_refused(path):
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     for use in (TranslationMemory, lambda path: build(path, FIRST)):
-        with pytest.raises(InputError, match="format 2, newer than 1"):
+        with pytest.raises(InputError, match="format 3, newer than 2"):
             use(path)
 
 
@@ -142,15 +141,3 @@ def test_the_engine_of_a_build_is_not_stored(tmp_path, word_for_word):
     build_path = tmp_path / "memory.tm"
     TranslationMemory.build(build_path, FIRST, LANGS, word_for_word)
     assert next(TranslationMemory(build_path).repair(["the door"])).text == ""
-
-
-def test_a_memory_of_format_1_opens_and_repairs():
-    memory = TranslationMemory(Path(__file__).parents[1] / "fixtures/format-1.tm")
-    repairs = memory.repair(
-        ['Could not print the template "%s".', "Wait 45 seconds before you save the file."]
-    )
-    assert memory.langs == LANGS
-    assert [repair.text for repair in repairs] == [
-        "No se pudo imprimir la plantilla «%s».",
-        "Espere 45 segundos antes de guardar el archivo.",
-    ]

@@ -12,6 +12,7 @@ from numba import njit
 from fairseq_ape.memory.index.lexicon import Lexicon, PooledLexicon
 from fairseq_ape.memory.index.text import Text
 from fairseq_ape.memory.index.word_ids import MARKUP, NUMBER, WordIds
+from fairseq_ape.progress import Progress
 
 ITERATIONS = 5
 MAX_CELLS = 20_000_000  # Word pairs trained together, which bounds the working memory.
@@ -46,11 +47,13 @@ def align(
     for chosen, iterations in ((new & visible, ITERATIONS), (new & ~visible, 0)):
         entries = np.flatnonzero(chosen)
         batch_of = np.cumsum(cells[entries]) // MAX_CELLS
-        for batch in np.split(entries, np.flatnonzero(np.diff(batch_of)) + 1) if len(entries) else ():
-            own = vocabulary, Lexicon.of(source, target, stems, known)
-            prior = PooledLexicon([own, *lexicons], vocabulary.words)
-            _align_batch(source, target, stems, batch, prior, iterations)
-            known[batch] = visible[batch]
+        batches = np.split(entries, np.flatnonzero(np.diff(batch_of)) + 1) if len(entries) else []
+        with Progress("Aligning words", len(batches)) as progress:
+            for batch in progress.track(batches):
+                own = vocabulary, Lexicon.of(source, target, stems, known)
+                prior = PooledLexicon([own, *lexicons], vocabulary.words)
+                _align_batch(source, target, stems, batch, prior, iterations)
+                known[batch] = visible[batch]
 
 
 def _align_batch(

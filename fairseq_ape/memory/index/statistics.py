@@ -3,7 +3,7 @@
 import copy
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +31,7 @@ class Statistics:
     sources: SuffixArray
     targets: SuffixArray
     endings: SuffixArray  # Of the targets.
+    _: KW_ONLY
     recent: tuple["Statistics", ...] = ()
     derived: dict = field(default_factory=dict)
 

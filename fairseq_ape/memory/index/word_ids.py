@@ -1,6 +1,7 @@
 """One numbering for the words of both languages, and for the forms that they are counted in."""
 
 from collections.abc import Iterable
+from itertools import repeat
 
 import numpy as np
 
@@ -30,8 +31,7 @@ class WordIds:
         return self._ids.get(word, UNKNOWN)
 
     def ids(self, words: Iterable[str]) -> np.ndarray:
-        find = self._ids.get
-        return np.array([find(word, UNKNOWN) for word in words], np.int32)
+        return np.fromiter(map(self._ids.get, words, repeat(UNKNOWN)), np.int32)
 
     def intern(self, word: str) -> int:
         """The word's id, new if need be. Call `complete` after the last one."""
