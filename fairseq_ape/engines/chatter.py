@@ -111,12 +111,18 @@ def _is_chatter(source: str, reply: str, target_language: str) -> bool:
         return True
     if any(_adds(topic, source, reply) for topic in (_TRANSLATING, _ASSISTANT, _MARKDOWN)):
         return True
-    if reply == source and sum(word.islower() for word in TOKEN.sub("", source).split()) > MAX_COPIED_WORDS:
+    if _is_copy(source, reply):
         return True
     english = set(_ENGLISH.findall(reply.lower())) - set(_ENGLISH.findall(source.lower()))
     if target_language != "en" and len(english) > MAX_ENGLISH_WORDS:
         return True
     return _drift(source, reply) > MAX_DRIFT
+
+
+def _is_copy(source: str, reply: str) -> bool:
+    words, copied = (_WORD.findall(TOKEN.sub(" ", text)) for text in (source, reply))
+    is_same = words[1:] == copied[1:] and source[:1].lower() == reply[:1].lower()
+    return is_same and sum(map(str.islower, words)) > MAX_COPIED_WORDS
 
 
 def _is_doubtful(source: str, reply: str) -> bool:

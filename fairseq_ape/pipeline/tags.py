@@ -169,9 +169,10 @@ def _link_probabilities(statistics: Statistics, source: list[str], target: list[
     strengths[np.equal.outer([*map(spelling, target)], [*map(spelling, source)])] = 1
     strengths += GUESSED_LINK * (1 - strengths.max(axis=0))
 
+    strengths *= (strengths / strengths.max(axis=0)) ** 2  # A source word's best partner counts most.
+
     source_places, target_places = ((np.arange(len(words)) + 0.5) / len(words) for words in (source, target))
     strengths *= np.exp(-DIAGONAL_TENSION * np.abs(np.subtract.outer(target_places, source_places)))
-    strengths *= strengths / strengths.max(axis=0)  # A source word has one best partner.
     return strengths / (strengths.sum(axis=1, keepdims=True) + UNLINKED)
 
 

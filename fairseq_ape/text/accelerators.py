@@ -58,11 +58,6 @@ def find_accelerator(text: str, dialect: str | None = None) -> Accelerator | Non
     return _accelerator_of(words[0]) if len(words) == 1 else None
 
 
-def strip_accelerator(text: str, dialect: str | None = None) -> str:
-    accelerator = find_accelerator(text, dialect)
-    return accelerator.remove_from(text) if accelerator else text
-
-
 def strip_from_translation(text: str, source: str, accelerator: Accelerator | None) -> str:
     """Take the accelerator out of a translation. `source` is without its own, which was `accelerator`."""
     found = _find_in_translation(text, source, accelerator)

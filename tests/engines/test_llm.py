@@ -57,6 +57,7 @@ def translate(openai, source, reply, back="Something else"):
             "The sea is blue, the sea is salt.",
         ),
         ("Open the file that you saved.", "Open the file that you saved.", "Open the file that you saved."),
+        ("could not write %s", "Could not write <x1/>", ""),
         ("Open %s now.", "Abra ahora.", ""),
         ("Save", "Guardar es lo que se hace con un documento para no perder nunca los cambios.", ""),
     ],
@@ -114,6 +115,15 @@ def test_a_setting_that_the_model_refuses_is_left_out(openai):
     engine = openai.open()
     assert engine.translate(["one"]) + engine.translate(["two"]) == ["ONE", "TWO"]
     assert len(openai.bodies) == 3
+
+
+@pytest.mark.parametrize("content", [None, "<think>The user wants"])
+def test_only_a_model_that_reasons_gets_room_for_it(openai, content):
+    cut_short = 200, openai.answer([content], finish_reason="length")
+    openai.fault = lambda texts: cut_short if openai.bodies[-1]["max_tokens"] < 1000 else None
+    engine = openai.open()
+    assert engine.translate(["one"]) + engine.translate(["two"]) == ["ONE", "TWO"]
+    assert [body["max_tokens"] for body in openai.bodies] == [36, 4006, 4006]
 
 
 def test_a_segment_beyond_the_context_does_not_cost_the_others(openai):
