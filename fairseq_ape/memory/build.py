@@ -34,6 +34,7 @@ class Importer:
         self._draft = draft
         self._before = len(draft)
         self._characters = 0
+        self._added = time.time_ns()
 
     def __len__(self) -> int:
         return len(self._draft)
@@ -44,7 +45,6 @@ class Importer:
 
     def add(self, entries: Iterable[Entry | tuple[str, str]]) -> None:
         """Add the entries of one file, or none of them if reading it fails."""
-        added = time.time_ns()
         with self._draft.database.transaction():
             for given in entries:
                 entry = given if isinstance(given, Entry) else Entry(*given)
@@ -52,7 +52,7 @@ class Importer:
                 if self._characters > MAX_CHARACTERS:
                     raise TooLarge(self._draft.path)
                 if entry.source.strip() and entry.target.strip():
-                    self._draft.add(entry, added, skip_known=True)
+                    self._draft.add(entry, self._added, skip_known=True)
 
 
 def build(
@@ -130,6 +130,6 @@ def _train(draft: Store, statistics: Statistics, engine: Engine | None) -> None:
     from fairseq_ape.repair.selector.training import train
 
     log.info("Training the selector")
-    selector = train(statistics, IndexedTexts(draft), engine, langs=draft.langs)
+    selector = train(statistics, IndexedTexts(draft), engine)
     draft.write("selector", selector and selector.to_json())
     draft.update_about(trained_on=len(draft), with_engine=bool(engine and selector))

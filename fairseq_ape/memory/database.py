@@ -68,15 +68,24 @@ class Database:
 
     @classmethod
     def _connect(cls, path: str | Path, file: Path) -> "Database":
-        """A copy of a file that was in use asks for a log, which a read-only folder cannot hold."""
-        database = cls(path, file)
+        """A file that was left with its log on needs room beside it, even to be read."""
+        with suppress(sqlite3.OperationalError):
+            return cls(path, file)._tried()
+        if not os.access(file.parent, os.W_OK) and not any(log.exists() for log in logs_of(file)):
+            return cls(path, file, "mode=ro&immutable=1")._tried()
+        with closing(cls(path, file)) as sole:  # The disk is full, and a sole user needs no room.
+            sole.connection.executescript(
+                "PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF;"
+            )
+        return cls(path, file)._tried()
+
+    def _tried(self) -> "Database":
         try:
-            database.connection.execute("PRAGMA application_id").fetchall()
-        except sqlite3.OperationalError:
-            if os.access(file.parent, os.W_OK) or any(log.exists() for log in logs_of(file)):
-                raise
-            return cls(path, file, "mode=ro&immutable=1")
-        return database
+            self.connection.execute("PRAGMA application_id").fetchall()
+        except sqlite3.DatabaseError:
+            self.close()
+            raise
+        return self
 
     @property
     def has_moved(self) -> bool:

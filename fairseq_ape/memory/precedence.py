@@ -33,7 +33,7 @@ def decide(
 
 
 def is_as_new(claim: Claim, other: Claim) -> bool:
-    """Whether both came in one file, and no date sets them apart."""
+    """Whether both came in one build, and no date sets them apart."""
     return claim.added == other.added and (None in (claim.date, other.date) or claim.date == other.date)
 
 
@@ -41,8 +41,8 @@ def _fitting(claims: Sequence[Claim], wanted: object, label: Callable[[Claim], o
     """The claims with the wanted label. Failing that, a file's claim with no label stands for its others."""
     if wanted is not None and (same := [claim for claim in claims if label(claim) == wanted]):
         return same
-    files = {claim.added for claim in claims if label(claim) is None}
-    return [claim for claim in claims if label(claim) is None or claim.added not in files]
+    files = {(claim.added, claim.origin) for claim in claims if label(claim) is None}
+    return [claim for claim in claims if label(claim) is None or (claim.added, claim.origin) not in files]
 
 
 def _is_copy(source: str, claim: Claim) -> bool:

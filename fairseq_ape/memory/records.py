@@ -14,7 +14,7 @@ FIELDS = "context, plural, date, origin, mt, details"
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """`number` rises in the order of adding. The records of one imported file share their `added`."""
+    """`number` rises in the order of adding. The records of one build share their `added`."""
 
     number: int
     entry: Entry
@@ -29,6 +29,7 @@ class Claim(NamedTuple):
     context: str | None
     plural: int | None
     date: int | None  # seconds since 1970
+    origin: str | None
     added: int
 
 

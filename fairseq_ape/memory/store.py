@@ -133,7 +133,7 @@ class Store:
     def claims(self, sources: Collection[str], last_record: int) -> dict[str, list[Claim]]:
         """For those of the sources that are stored, their records up to `last_record`, in order."""
         query = f"""
-            SELECT source, target_hash, e.id - 1, target, context, plural, date, added
+            SELECT source, target_hash, e.id - 1, target, context, plural, date, origin, added
             FROM entries e JOIN {self._records} r ON r.entry = e.id
             WHERE source_hash IN ({", ".join("?" * len(sources))}) AND +r.id <= ? ORDER BY r.id"""
         found = defaultdict(list)

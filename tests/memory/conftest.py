@@ -14,7 +14,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 @pytest.fixture
 def made_of(tmp_path):
-    """Makes a memory, with each list of entries as one imported file."""
+    """Makes a memory, with each list of entries in a build of its own."""
     numbers = itertools.count()
 
     def make(*files, langs=("en", "es")):

@@ -48,10 +48,9 @@ def test_of_equally_near_entries_the_confirmed_one_wins_before_and_after_a_build
 def test_a_confirmed_term_is_used_in_another_sentence(stored, translate, version):
     memory = Memory(stored(version))
     large_part = memory.statistics.corpus
-    assert memory.statistics.is_unknown("widget")
+    assert phrases(memory, "widget") == []
     memory.confirm(Entry("Choose a widget to open.", "Elija un control para abrir."))
     assert memory.statistics.corpus is large_part
-    assert not memory.statistics.is_unknown("widget")
     assert phrases(memory, "widget")[0] == "control"
     assert translate(memory, "Choose a widget to print.").text == "Elija un control para imprimir."
     assert translate(memory, 'Could not print the widget "%s".').text.endswith(" control «%s».")

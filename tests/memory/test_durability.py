@@ -1,9 +1,12 @@
 """No acknowledged confirmation is lost: not to a kill, a full disk, other writers, a build or a removal."""
 
+import os
 import resource
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,8 @@ from fairseq_ape.memory.selection import Selection, remove
 from fairseq_ape.memory.store import MemoryChanged, Store
 
 WRITER = Path(__file__).with_name("writer.py")
+# Without these capabilities, root obeys the modes of files as anyone does.
+AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 def start_writer(*arguments, **options):
@@ -56,6 +61,26 @@ def test_a_full_disk_refuses_a_confirmation_and_loses_none(made_of):
     assert_holds(memory, acknowledged.split())
     memory.confirm(Entry("Quit", "Salir"))
     assert memory.refresh().exact("Quit").text == "Salir"
+
+
+def test_a_memory_opens_with_no_room_for_its_log(stored, shell):
+    path = stored(2)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    limit = 8192  # Less than the log's index needs.
+    info = shell(
+        *("fairseq-ape", "memory", "info", path),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
+    assert "Triplets: 1\n" in info.stdout
+
+
+def test_a_copy_of_a_memory_in_use_opens_in_a_read_only_folder(stored, shell):
+    path = stored(2)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    path.parent.chmod(0o555)
+    assert "Triplets: 1\n" in shell(*AS_A_USER, "fairseq-ape", "memory", "info", path).stdout
 
 
 def test_four_writers_a_build_and_a_removal_at_once_lose_nothing(stored):

@@ -33,6 +33,12 @@ PLAIN, COPY = Entry("Book", "Tomo"), Entry("Book", "Book")
         pytest.param([[PLAIN], [NOUN]], None, ("Libro",), id="a job with names added later"),
         pytest.param([[PLAIN], [NEW], [PLAIN]], None, ("Nuevo",), id="an old file imported again"),
         pytest.param([[PLAIN, Entry("Book", "Libro")]], None, ("Libro", "Tomo"), id="a conflict in a file"),
+        pytest.param(
+            [[PLAIN, Entry("Book", "Libro", "noun", origin="job")]],
+            None,
+            ("Libro", "Tomo"),
+            id="two files in a build",
+        ),
         pytest.param([[OLD, dated("Book", 2025)]], None, ("Viejo",), id="a newer copy"),
         pytest.param([[PLAIN], [COPY]], None, ("Tomo", "Book"), id="a copy added later"),
         pytest.param([[COPY]], None, ("Book",), id="only a copy"),
