@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fairseq_ape.memory.index.phrase_table import Phrase, Window
-from fairseq_ape.memory.index.tokens import NUMBER_CLASS, fold, is_literal, is_prose, spelling
+from fairseq_ape.memory.index.tokens import NUMBER_CLASS, fold, is_code, is_literal, is_prose, spelling
 from fairseq_ape.repair.answers import Answers, PhraseEvidence, is_inflection, is_layout
 from fairseq_ape.repair.candidates import Draft
 from fairseq_ape.repair.changes import SourceChanges, TargetChanges
@@ -23,7 +23,7 @@ from fairseq_ape.repair.wording import doubtful_wordings
 
 STRUCTURING_MARKS = frozenset(".:;?!()[]=")  # A draft may not add one of its own.
 
-Kind = Literal["lost", "polarity", "number", "untranslated", "stale", "invented", "ambiguous", "wording"]
+Kind = Literal["lost", "polarity", "literal", "untranslated", "stale", "invented", "ambiguous", "wording"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,8 +115,8 @@ class _Audit:
         for position, gap in self._source.fresh.items():
             word = self._source.new[position]
             if not self._answers.places[position] and self._answers.needs_answer(word):
-                is_number = fold(word) == NUMBER_CLASS or self._evidence.spelt_value(word, SOURCE)
-                yield Fault("number" if is_number else "untranslated", gap)
+                is_carried_over = is_code(word) or self._evidence.spelt_value(word, SOURCE)
+                yield Fault("literal" if is_carried_over else "untranslated", gap)
 
     def _stale(self) -> Iterator[Fault]:
         """A word stays that translates only words that are gone."""

@@ -15,7 +15,7 @@ MAX_TRIALS = 10  # Of the proposals for one gap.
 MIN_MENDING_SAVING = -1.0
 
 # What an unanswered gap costs, by its gravest fault, in the units of the selector's ranking.
-GAP_COSTS = {"lost": 100.0, "polarity": 3.0, "number": 1.5, "wording": 0.2}
+GAP_COSTS = {"lost": 100.0, "polarity": 3.0, "literal": 1.5, "wording": 0.2}
 OTHER_GAP_COST = 0.5
 
 

@@ -1,9 +1,11 @@
 """A query set against one entry: where the sources differ, and what that touches in the target."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
-from fairseq_ape.memory.index.corpus import Corpus
-from fairseq_ape.memory.index.tokens import is_literal
+from fairseq_ape.memory.index.corpus import Corpus, first_prose
+from fairseq_ape.memory.index.tokens import is_literal, tokenize
 from fairseq_ape.text.diff import Gap, differences
 
 
@@ -29,6 +31,36 @@ def compare(corpus: Corpus, query: list[str], entry: int, score: float) -> Neigh
     for j, i in enumerate(corpus.target.links[corpus.target.span(entry)].tolist()):
         if i >= 0 and j not in links[i]:
             links[i].append(j)
+    return _neighbour(query, entry, score, source, target, links)
+
+
+def retokenised(match: Neighbour, query: list[str], pair: tuple[str, str]) -> Neighbour:
+    """The match in today's words, where an index of format 1 cut its texts into others."""
+    source, target = map(tokenize, pair)
+    if not match.source or (len(source), len(target)) == (len(match.source), len(match.target)):
+        return match
+    source_places, target_places = _places(match.source, source), _places(match.target, target)
+    links: list[list[int]] = [[] for _ in source]
+    for i, positions in enumerate(match.links):
+        own = links[source_places[i]]
+        own += sorted({target_places[j] for j in positions}.difference(own))
+    if (old := first_prose(match.target)) is not None and match.target[old].lower() == target[
+        target_places[old]
+    ].lower():
+        target[target_places[old]] = match.target[old]  # In the case that it has inside a sentence.
+    return _neighbour(query, match.entry, match.score, source, target, links)
+
+
+def _places(old: list[str], new: list[str]) -> list[int]:
+    """For each old word, the new word that holds its first character."""
+    new_ends = list(accumulate(len("".join(word.split())) for word in new))
+    old_starts = accumulate((len("".join(word.split())) for word in old[:-1]), initial=0)
+    return [min(bisect_right(new_ends, start), len(new) - 1) for start in old_starts]
+
+
+def _neighbour(
+    query: list[str], entry: int, score: float, source: list[str], target: list[str], links: list[list[int]]
+) -> Neighbour:
     gaps = _find_gaps(source, query)
     changed = {i for gap in gaps for i in range(gap.old_start, gap.old_end)}
     kept, stale = [False] * len(target), [False] * len(target)

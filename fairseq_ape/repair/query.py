@@ -1,14 +1,14 @@
 """A source to translate, with its nearest entries and all that is known of its phrases."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Protocol
 
 from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.tokens import MAX_WORDS, is_prose, locate, tokenize
-from fairseq_ape.repair.mismatches import Neighbour, compare
+from fairseq_ape.repair.mismatches import Neighbour, compare, retokenised
 from fairseq_ape.text.diff import Gap
 
 NEIGHBOURS = 10  # Entries whose targets are consulted.
@@ -50,6 +50,11 @@ class Query:
     @property
     def match(self) -> Neighbour:
         return self.neighbours[0]
+
+    def in_words_of(self, entries: Entries) -> "Query":
+        """The query with the entries that it repairs cut into words as it is itself."""
+        repaired = [retokenised(each, self.words, entries[each.entry]) for each in self.neighbours[:REPAIRED]]
+        return replace(self, neighbours=repaired + self.neighbours[REPAIRED:])
 
     def sub_segments(self, entries: Entries, anchored: bool) -> dict[Words, str]:
         """What the engine is asked: the query, each gap's new side, and the best match's old sides.

@@ -39,6 +39,7 @@ class Repairer:
         return self.paper or not (self.selector and self.selector.knows_engine)
 
     def repair(self, queries: Sequence[Query]) -> list[Repair]:
+        queries = [query.in_words_of(self.entries) for query in queries]
         if self.engine:
             consult(self.engine, self.statistics.corpus, self.entries, queries, self.anchored)
         return [self._by_paper(query) if self.paper else self._repair(query) for query in queries]
@@ -114,7 +115,7 @@ def _open_gaps(query: Query, draft: Draft) -> list[Fault]:
 def _answered_share(query: Query, draft: Draft, faults: list[Fault]) -> float:
     """The share of the source's words outside the gaps that lack a translation."""
     gaps = query.neighbours[draft.rank].gaps
-    unanswered = {gaps[fault.gap] for fault in faults if fault.kind in ("untranslated", "number")}
+    unanswered = {gaps[fault.gap] for fault in faults if fault.kind in ("untranslated", "literal")}
     return 1 - sum(gap.new_size for gap in unanswered) / len(query.words)
 
 

@@ -6,7 +6,7 @@ import regex
 
 from fairseq_ape.text.numbers import SIGN, SPACED_NUMBER, ascii_digits, in_digits_of, in_format_of, is_number
 from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
-from fairseq_ape.text.syntax_rules import LITERAL, TAG
+from fairseq_ape.text.syntax_rules import LITERAL, RULES, TAG
 
 MAX_WORDS = 1000
 # No word starts with a space.
@@ -25,6 +25,19 @@ _WORD = regex.compile(
         )
     )
 )
+_FINE_WORD = regex.compile(
+    "|".join(
+        (
+            r"[A-Za-z]+(?= |$)",
+            *(rule.pattern for rule in RULES if rule.kind not in ("code", "link")),
+            r"(?:[a-z]\.){1,4}(?= \S)",  # "e.g.", and the "a." of a list.
+            r"(?<= )'s(?= |$)",  # A clitic that is already split off.
+            rf"[~&]?{SPACED_WORD}(?:(?:[-./'’~&]|(?<=\d)[,:](?=\d)){SPACED_WORD})*",
+            UNSPACED.pattern,
+            r"\S",
+        )
+    )
+)
 _PIECE = regex.compile(r"\d+|[^\W\d_]+|.", regex.DOTALL)
 _MARKUP = regex.compile(LITERAL)
 _QUOTE_OR_TAG = regex.compile(rf"[\p{{Pi}}\p{{Pf}}\"'`„‚´]|%[<>]|{TAG}")
@@ -33,6 +46,11 @@ _ACCESS_KEYS = str.maketrans("", "", "_~&")
 
 def tokenize(text: str) -> list[str]:
     return _WORD.findall(text)
+
+
+def fine_words(text: str) -> list[str]:
+    """Words that cut code and spaced numbers apart, as an index of format 1 and the paper's evaluation do."""
+    return _FINE_WORD.findall(text)
 
 
 def locate(text: str) -> list[tuple[int, int]]:
@@ -101,9 +119,8 @@ def carry_over(old_source: str, old_target: str, new_source: str) -> str | None:
         return new_source
     if old_source == new_source:
         return old_target
-    if all(map(is_number, (old_source, old_target, new_source))) and spelling(old_source) == spelling(
-        old_target
-    ):
+    are_numbers = all(map(is_number, (old_source, old_target, new_source)))
+    if are_numbers and spelling(old_source) == spelling(old_target):
         return in_format_of(new_source, old_source, old_target)
     old, new, target = map(_PIECE.findall, (old_source, new_source, ascii_digits(old_target)))
     if len(old) != len(new) or MARKUP_CLASS in (fold(old_source), fold(new_source)):

@@ -11,12 +11,12 @@ from fairseq_ape.engines import Engine
 from fairseq_ape.errors import InputError
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import tokenize
+from fairseq_ape.memory.index.tokens import fine_words, tokenize
 from fairseq_ape.metrics.bleu import BLEU
 from fairseq_ape.metrics.metric import EDITS
 from fairseq_ape.metrics.wer import WER
 from fairseq_ape.repair import blackbox
-from fairseq_ape.repair.evaluation.matching import counted_words, find_queries
+from fairseq_ape.repair.evaluation.matching import find_queries
 from fairseq_ape.repair.query import Query
 from fairseq_ape.repair.render import render
 from fairseq_ape.repair.repairer import Repairer
@@ -98,7 +98,7 @@ class Experiment:
         langs: tuple[str, str] | None = None,
     ) -> None:
         self._langs = langs
-        self._split = str.split if tokenized else counted_words
+        self._split = str.split if tokenized else fine_words
         first: dict[str, str] = {}
         for source, target in memory:
             if source.strip() and target.strip():

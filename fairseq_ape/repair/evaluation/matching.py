@@ -1,40 +1,16 @@
-"""The paper's protocol for finding a test segment's match, with words of its own.
-
-They give the paper's counts on its test set. Unlike a memory's words, they cut spans of code apart.
-"""
+"""The paper's protocol for finding a test segment's match."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import regex
 
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.fuzzy_search import MatchIndex
 from fairseq_ape.memory.index.text import Text
-from fairseq_ape.memory.index.tokens import MAX_WORDS, tokenize
+from fairseq_ape.memory.index.tokens import MAX_WORDS, fine_words, tokenize
 from fairseq_ape.memory.index.word_ids import BOUNDARY, WordIds
 from fairseq_ape.repair.mismatches import compare
 from fairseq_ape.repair.query import LOWEST_SCORE, NEIGHBOURS, Query
-from fairseq_ape.text.scripts import SPACED_WORD, UNSPACED
-from fairseq_ape.text.syntax_rules import RULES
-
-_WORD = regex.compile(
-    "|".join(
-        (
-            r"[A-Za-z]+(?= |$)",  # The common case first, for speed.
-            *(rule.pattern for rule in RULES if rule.kind not in ("code", "link")),
-            r"(?:[a-z]\.){1,4}(?= \S)",  # "e.g.", and the "a." of a list.
-            r"(?<= )'s(?= |$)",  # A clitic that is already split off.
-            rf"[~&]?{SPACED_WORD}(?:(?:[-./'’~&]|(?<=\d)[,:](?=\d)){SPACED_WORD})*",
-            UNSPACED.pattern,
-            r"\S",
-        )
-    )
-)
-
-
-def counted_words(text: str) -> list[str]:
-    return _WORD.findall(text)
 
 
 def find_queries(
@@ -54,7 +30,7 @@ def find_queries(
 
 
 def _indexed(source: str) -> list[str]:
-    words = counted_words(source)
+    words = fine_words(source)
     return words if len(words) <= MAX_WORDS else []
 
 

@@ -38,11 +38,7 @@ _TREES = {
 
 
 def train(
-    statistics: Statistics,
-    entries: Entries,
-    engine: Engine | None,
-    visible: np.ndarray | None = None,
-    langs: tuple[str, str] | None = None,
+    statistics: Statistics, entries: Entries, engine: Engine | None, visible: np.ndarray | None = None
 ) -> Selector | None:
     """None if the memory has too few near matches of its own to learn anything that helps."""
     visible = np.ones(len(statistics.corpus), bool) if visible is None else visible
