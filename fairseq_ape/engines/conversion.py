@@ -113,6 +113,11 @@ def _convert(model: str, tokenizer: Any, folder: Path) -> None:
         def load_tokenizer(self, *args: Any, **kwargs: Any) -> Any:
             return tokenizer  # Left to itself, it would offer to run the model's own code.
 
+        def load_model(self, *args: Any, **kwargs: Any) -> Any:
+            loaded = super().load_model(*args, **kwargs)
+            _restore_old_attributes(loaded.config, tokenizer)
+            return loaded
+
     log.info("Converting %s for CTranslate2. That is needed once.", model)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch, "model")
@@ -123,3 +128,13 @@ def _convert(model: str, tokenizer: Any, folder: Path) -> None:
         except OSError:
             if not folder.exists():
                 raise
+
+
+def _restore_old_attributes(config: Any, tokenizer: Any) -> None:
+    """CTranslate2's converter reads some attributes that transformers 5 no longer sets."""
+    if config.model_type == "mbart":
+        config.normalize_before = True
+        config.tokenizer_class = type(tokenizer).__name__
+        tokenizer.bos_token = tokenizer.bos_token or "<s>"
+    if hasattr(tokenizer, "lang_code_to_token"):  # M2M100's languages can be missing from its vocabulary.
+        tokenizer.add_tokens(list(tokenizer.lang_code_to_token.values()), special_tokens=True)

@@ -35,7 +35,8 @@ def test_a_second_run_uses_the_converted_model_and_translates_each_sentence(tran
     script = f"""
 import sys
 from fairseq_ape.engines import open_engine
-print(open_engine({T5!r}, ("en", "de")).translate(["The car is red. Thank you."]), "transformers" in sys.modules)
+engine = open_engine({T5!r}, ("en", "de"))
+print(engine.translate(["The car is red. Thank you."]), "transformers" in sys.modules)
 """
     assert shell("python", "-c", script).stdout == "['Das Auto ist rot. Vielen Dank.'] False\n"
 

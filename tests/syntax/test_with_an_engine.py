@@ -63,7 +63,7 @@ TRANSLATIONS = {
     'Enter a name for the "image".': 'Introducir un nombre para la "imagen".',
     ":ref:`The red car <house>`": ":ref:`El coche rojo <house>`",
     "[The red car](docs/house.md)": "[El coche rojo](docs/house.md)",
-    '<script>var red = "car";</script><p>The red car.</p>': '<script>var red = "car";</script><p>El coche rojo.</p>',
+    '<script>red = car</script><p>The red car.</p>': '<script>red = car</script><p>El coche rojo.</p>',
     # Accelerators
     "A_larm": "A_larma",
     "~Alarm": "~Alarma",
