@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from string import capwords
 from unicodedata import normalize
 
@@ -60,10 +61,9 @@ def _casings(text: str) -> list[str]:
         lower = _recase_words(text, lambda word: word if is_code(word) else word.lower())
     else:
         return [text]
-    first_lower, first_upper, sentence = (
-        _recase_first(form, lambda word, upper=upper: with_initial(word, upper))  # type: ignore[misc]
-        for form, upper in ((text, False), (text, True), (lower, True))
-    )
+    first_lower = _recase_first(text, partial(with_initial, upper=False))
+    first_upper = _recase_first(text, partial(with_initial, upper=True))
+    sentence = _recase_first(lower, partial(with_initial, upper=True))
     title = _recase_words(lower, lambda word: word if is_code(word) else capwords(word))
     return list(dict.fromkeys([text, first_lower, first_upper, sentence, title, lower]))
 
