@@ -3,6 +3,7 @@
 The larger memory and the confirmations are made as in `match.py`.
 """
 
+import os
 import random
 import shutil
 import statistics
@@ -16,6 +17,7 @@ from benchmarks.measure import FAIRSEQ_APE, Row, Usage, best_time, run_command
 from fairseq_ape import TranslationMemory, Translator
 from fairseq_ape.formats.lines import read_lines, write_lines
 
+LARGE = 1_130_000  # Pairs, of which about a million are distinct.
 CONFIRMATIONS = 5000
 QUERIES = 300
 MAX_SLOWDOWN = 1.5
@@ -25,7 +27,7 @@ def measure(data: Path) -> Iterator[Row]:
     folder = data / "tm/software-en-es"
     sides = [list(read_lines(folder / f"memory.{lang}")) for lang in ("en", "es")]
     queries = list(read_lines(folder / "dev.en"))
-    for size, engine in ((len(sides[0]), ["--engine", "apertium:eng-spa"]), (1_000_000, [])):
+    for size, engine in ((len(sides[0]), ["--engine", "apertium:eng-spa"]), (LARGE, [])):
         with tempfile.TemporaryDirectory() as scratch:
             path, *files = (Path(scratch, name) for name in ("memory.tm", "src", "tgt"))
             for file, lines in zip(files, sides, strict=True):
@@ -65,9 +67,14 @@ def confirm(path: Path, sides: list[list[str]], queries: list[str], label: str) 
 
     for translator in (built, learning):
         list(translator.translate(queries[-50:]))
-    times = [1e3 * best_time(confirm_next, 1) for _ in range(CONFIRMATIONS)]
+    times, flushes = [], []
+    with path.with_name("flushed").open("wb", buffering=0) as file:
+        for _ in range(CONFIRMATIONS):
+            times.append(1e3 * best_time(confirm_next, 1))
+            flushes.append(1e3 * best_time(lambda: _flush(file.fileno()), 1))
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    yield Row(f"confirm, {label}", f"{median:.1f} ms (95% within {slow:.1f} ms)")
+    peer = f"one flush of the disk: {statistics.median(flushes):.1f} ms"
+    yield Row(f"confirm, {label}", f"{median:.1f} ms (95% within {slow:.1f} ms)", peer)
     seconds = _query_time(learning, queries[-1])
     yield Row(f"the first query after {CONFIRMATIONS:,} confirmations, {label}", f"{seconds:.2f} s")
 
@@ -84,6 +91,11 @@ def confirm(path: Path, sides: list[list[str]], queries: list[str], label: str) 
             after += spent[learning]
         ours, peer = (f"{1e3 * total / len(asked):.1f} ms" for total in (after, before))
         yield Row(f"{work}, {label}", ours, f"as built: {peer}", before / after, round(1 / MAX_SLOWDOWN, 2))
+
+
+def _flush(file: int) -> None:
+    os.pwrite(file, bytes(4096), 0)
+    os.fsync(file)
 
 
 def _new_pairs(sides: list[list[str]], count: int) -> list[tuple[str, str]]:

@@ -22,17 +22,14 @@ class IndexedTexts:
 
     def __init__(self, store: Store, raw: int = 0) -> None:
         self._store = store
-        self._raw = raw
+        self.raw = raw
 
     def __getitem__(self, entry: int) -> tuple[str, str]:
         return next(self.pairs(entry, entry + 1))
 
-    def as_indexed(self, source: str) -> str:
-        return source if self._raw else plain_pair(source, "")[0]
-
     def pairs(self, start: int, end: int) -> Iterator[tuple[str, str]]:
         for entry, pair in enumerate(self._store.pairs(start, end), start):
-            yield pair if entry < self._raw else plain_pair(*pair)
+            yield pair if entry < self.raw else plain_pair(*pair)
 
 
 def catch_up(statistics: Statistics, texts: IndexedTexts, total: int) -> Statistics:
@@ -42,11 +39,16 @@ def catch_up(statistics: Statistics, texts: IndexedTexts, total: int) -> Statist
     if start == total:
         return statistics
     corpus = Corpus.empty()
-    while parts and len(parts[-1].corpus) < max(SIZE_RATIO * (total - start), MIN_PART):
+    while parts and takes_in(len(parts[-1].corpus), total - start):
         corpus = parts.pop().corpus
         start -= len(corpus)
     grown = grow(corpus, texts, start, total, parts)
     return statistics.with_recent([*parts[1:], grown]) if parts else grown
+
+
+def takes_in(size: int, later: int) -> bool:
+    """Whether a part of this size takes in so many later entries."""
+    return size < max(SIZE_RATIO * later, MIN_PART)
 
 
 def grow(

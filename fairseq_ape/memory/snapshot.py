@@ -6,9 +6,10 @@ from unicodedata import normalize
 from fairseq_ape.chunks import chunks
 from fairseq_ape.engines import Engine
 from fairseq_ape.errors import InputError
+from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import MAX_WORDS, tokenize
-from fairseq_ape.memory.live_index import IndexedTexts, catch_up
+from fairseq_ape.memory.index.tokens import MAX_WORDS, fine_words, tokenize
+from fairseq_ape.memory.live_index import IndexedTexts, catch_up, takes_in
 from fairseq_ape.memory.precedence import decide, is_as_new
 from fairseq_ape.memory.records import Claim
 from fairseq_ape.memory.store import Store
@@ -19,6 +20,7 @@ from fairseq_ape.repair.query import LOWEST_SCORE, NEIGHBOURS, Query
 from fairseq_ape.repair.repairer import Repairer
 from fairseq_ape.repair.result import Match
 from fairseq_ape.repair.selector.model import Selector
+from fairseq_ape.text.masking import plain_pair
 
 VARIANT_SCORE = 99.0  # Of a match that differs only in its capitals or its last colon.
 MAX_VARIED_CHARACTERS = 300  # A longer source with such a difference is a near match, and is repaired.
@@ -58,8 +60,14 @@ class Snapshot:
         last_record = self.store.last_record()
         if last_record == self._last_record:
             return self
-        statistics = catch_up(self.statistics, self._texts, len(self.store))
-        return replace(self, statistics=statistics, _last_record=last_record)
+        statistics, texts = self.statistics, self._texts
+        total = len(self.store)
+        if 0 < texts.raw < total and takes_in(texts.raw, total - texts.raw):
+            # An index of format 1 has other words, so it is made again and not extended.
+            statistics, texts = Statistics.gather(Corpus.empty()), IndexedTexts(self.store)
+        return replace(
+            self, statistics=catch_up(statistics, texts, total), _texts=texts, _last_record=last_record
+        )
 
     def __len__(self) -> int:
         return self.statistics.size
@@ -79,23 +87,24 @@ class Snapshot:
     def matches(self, source: str, threshold: float = 60, k: int = 1) -> list[Match]:
         """The k entries with the best fuzzy-match scores, unrepaired. Of tied entries, the newer wins."""
         check_threshold(threshold)
-        words = tokenize(self._texts.as_indexed(source))
-        found = self._search(words, threshold, min(k, len(self))) if k > 0 else []
+        found = self._best_in_force(source, threshold, min(k, len(self))) if k > 0 else []
         return [Match(*self[entry], score) for entry, score in found]
 
     def near(self, source: str, threshold: float) -> Query | None:
         """A source with its nearest entries, if one reaches the threshold."""
         words = tokenize(source)
-        best = self.statistics.search(words, threshold, 1) if len(words) <= MAX_WORDS else []
+        best = self._search(source, words, threshold, 1) if len(words) <= MAX_WORDS else []
         if not best:
             return None
         if best[0][1] < 100:
-            best = self.statistics.search(words, LOWEST_SCORE, NEIGHBOURS) or best
+            best = self._search(source, words, LOWEST_SCORE, NEIGHBOURS) or best
         found = self._in_force(best)[:NEIGHBOURS]
         return Query(source, words, [self._neighbour(words, entry, score) for entry, score in found])
 
     def repairer(self, engine: Engine | None, paper: bool = False) -> Repairer:
-        return replace(self._repairer, statistics=self.statistics, engine=engine, paper=paper)
+        return replace(
+            self._repairer, statistics=self.statistics, entries=self._texts, engine=engine, paper=paper
+        )
 
     def _variant(self, source: str, context: str | None, plural: int | None) -> ExactMatch | None:
         forms = variants(source)
@@ -108,11 +117,15 @@ class Snapshot:
         text = in_form_of(source, form, found.text, self.statistics.corpus, self.store.langs[1])
         return replace(found, match=replace(found.match, score=VARIANT_SCORE), text=text)
 
-    def _search(self, words: list[str], threshold: float, k: int) -> list[tuple[int, float]]:
+    def _search(self, source: str, words: list[str], threshold: float, k: int) -> list[tuple[int, float]]:
+        return self.statistics.search(words, threshold, k, fine_words(source) if self._texts.raw else None)
+
+    def _best_in_force(self, source: str, threshold: float, k: int) -> list[tuple[int, float]]:
         """Entries that were superseded take up places, so the search widens until k are left."""
+        words = tokenize(plain_pair(source, "")[0])
         wanted = k
         while True:
-            found = self.statistics.search(words, threshold, wanted)
+            found = self._search(source, words, threshold, wanted)
             in_force = self._in_force(found)
             if len(in_force) >= k or len(found) < wanted:
                 return in_force[:k]

@@ -61,6 +61,15 @@ def test_format_1_is_migrated_with_every_entry_when_first_written(stored, write)
         assert next(memory.repair(["Quit"])).text == "Salir"
 
 
+def test_an_index_of_format_1_is_made_again_when_confirmations_outgrow_it(stored):
+    memory = TranslationMemory(stored(1))
+    for number in range(40):
+        memory.confirm(Entry(f"Close _tab {number}", f"Cerrar la _pestaña {number}"))
+        assert next(memory.repair(["Close tab 99"])).text == "Cerrar la pestaña 99"
+    assert len(memory.statistics.corpus) > 130
+    assert repairs(memory) == REPAIRS
+
+
 def test_an_entry_can_be_removed_from_format_1(stored):
     path = stored(1)
     (source, _), *others = pairs_by_sqlite(path)

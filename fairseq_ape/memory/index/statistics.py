@@ -67,14 +67,19 @@ class Statistics:
             entry -= len(part.corpus)
         raise IndexError(entry)
 
-    def search(self, words: list[str], threshold: float, k: int = 1) -> list[tuple[int, float]]:
-        """The numbers and scores of the k entries nearest to a source. Ties go to the later entry."""
+    def search(
+        self, words: list[str], threshold: float, k: int = 1, old_words: list[str] | None = None
+    ) -> list[tuple[int, float]]:
+        """The numbers and scores of the k entries nearest to a source. Ties go to the later entry.
+
+        A large part of format 1 is asked for the `old_words`, into which that format cut the source.
+        """
         found = []
         start = 0
-        for corpus in (part.corpus for part in self.parts):
-            nearest = corpus.index.search(
-                corpus.source, corpus.vocabulary.ids(words), threshold, k, latest=True
-            )
+        for part in self.parts:
+            corpus = part.corpus
+            query = corpus.vocabulary.ids(old_words if old_words and part is self else words)
+            nearest = corpus.index.search(corpus.source, query, threshold, k, latest=True)
             found += [(score, start + entry) for entry, score in nearest]
             start += len(corpus)
         return [(entry, score) for score, entry in sorted(found, reverse=True)[:k]]
