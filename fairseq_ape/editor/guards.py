@@ -43,9 +43,8 @@ class Guard:
         return all(known.can_build(word, self._given_words) for word in new)
 
     def _keeps_unknown_words(self, words: Counter[str]) -> bool:
-        """Whether each unknown word that the MT took over from the source, such as a name, is still there."""
         known = self.model.known_words.target
-        return all(word in known or word in words for word in self._mt_words & self._source_words)
+        return all(word in known or word in words for word in self._mt_words)
 
     def _keeps_terms(self, words: Counter[str]) -> bool:
         """A term may only be added or dropped so that it occurs more nearly as often as its source word."""

@@ -6,10 +6,11 @@ from fairseq_ape.text.scanner import scan
 
 QUOTES = '"„“”«»'
 
-_LEANS_LEFT = regex.compile(r"[.,:;!?)\]%/]+|'s|n't")
+_CLITIC = "'(?:s|t|d|m|re|ve|ll)"  # English ones, as Moses cuts them off.
+_LEANS_LEFT = regex.compile(rf"[.,:;!?)\]%/]+|{_CLITIC}")
 _LEANS_RIGHT = regex.compile(r"[(\[/¿¡]")
 _ATTACHED = regex.compile(
-    rf"""[{QUOTES}()\[\]%/¿¡] | [,:;!?](?!\w) | (?<=\w)(?:'s|n't)\b
+    rf"""[{QUOTES}()\[\]%/¿¡] | [,:;!?](?!\w) | (?<=\w){_CLITIC}\b
     # Full stops. One after a short word is taken for an abbreviation's, unless it ends the text.
     | (?<=\w{{4}}|[{QUOTES})\]])\.+(?![.\w]) | (?<!\.)\.+(?!\.)(?=\W*$)""",
     regex.VERBOSE,

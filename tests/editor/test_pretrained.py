@@ -149,7 +149,7 @@ def test_what_a_tokeniser_loses_is_put_back_or_else_the_text_is_dropped(t5, inpu
     [
         'Wählen Sie " Datei , " bzw. z. B. ( in 3.0 ) " Öffnen . "',
         "Ein / Aus : 1,5 % [ siehe www.adobe.com ] . Fertig . Ab !",
-        "It is n't the user 's ...",
+        "It isn 't the user 's ...",
     ],
 )
 def test_tokenised_text_comes_back_from_its_natural_form(text):

@@ -1,5 +1,4 @@
 import random
-import shutil
 from pathlib import Path
 from statistics import mean
 
@@ -43,7 +42,7 @@ def test_a_parallel_corpus_gives_its_reference_or_an_engines_translation_as_the_
     assert [triplet.mt for triplet in translated] == ["THE HOUSE", "A DOG"]
 
 
-@pytest.mark.skipif(not shutil.which("apertium"), reason="Apertium is not installed")
+@pytest.mark.needs("apertium")
 def test_a_round_trip_through_apertium(synthesize):
     first, _ = synthesize("--round-trip=es", "--back-engine=apertium:spa-eng", "--engine=apertium:eng-spa")
     assert "house" in first.src and "casa" in first.mt and first.pe == "La casa es grande."
