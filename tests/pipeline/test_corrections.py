@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_ape.pipeline.corrections import Corrections
-from fairseq_ape.pipeline.corrections.changes import changed, changes_between, text_of, words_of
+from fairseq_ape.pipeline.corrections.changes import changed, changes_between, joined, text_of, words_of
 
 VERBS = {"Open": "Öffne", "Close": "Schließe", "Copy": "Kopiere", "Move": "Verschiebe", "Find": "Finde"}
 NEW = "Rename my folder today", "Benenne meine Mappe heute um"
@@ -58,4 +58,6 @@ def test_changes_made_at_random_teach_nothing():
 @given(*[st.text("ab .語\u00a0", max_size=20)] * 2)
 def test_all_changes_together_lead_to_the_post_edit(mt, post_edit):
     old, new = words_of(mt), words_of(post_edit)
-    assert text_of(changed(old, changes_between(old, new))) == post_edit.strip()
+    changes = changes_between(old, new)
+    assert changed(old, changes) == changed(old, joined(old, changes)) == new
+    assert text_of(new) == post_edit.strip()

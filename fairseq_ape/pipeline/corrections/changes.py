@@ -35,16 +35,20 @@ def text_of(words: Words) -> str:
 
 
 def changes_between(old: Words, new: Words) -> list[Change]:
-    """Changes one word apart are one, as they often agree with each other."""
-    changes: list[Change] = []
-    new_start = 0
-    for gap in differences(old, new):
-        if changes and gap.old_start - changes[-1].end <= 1:
-            start = changes.pop().start
-        else:
-            start, new_start = gap.old_start, gap.new_start
-        changes.append(Change(start, gap.old_end, new[new_start : gap.new_end]))
-    return changes
+    return [
+        Change(gap.old_start, gap.old_end, new[gap.new_start : gap.new_end]) for gap in differences(old, new)
+    ]
+
+
+def joined(words: Words, changes: Iterable[Change]) -> list[Change]:
+    """Changes that are one word apart as one, since they often agree with each other."""
+    runs: list[Change] = []
+    for change in changes:
+        if runs and change.start - runs[-1].end == 1:
+            first = runs.pop()
+            change = Change(first.start, change.end, (*first.new, words[first.end], *change.new))
+        runs.append(change)
+    return runs
 
 
 def changed(words: Words, changes: Iterable[Change]) -> Words:

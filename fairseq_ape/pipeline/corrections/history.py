@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from fairseq_ape.pipeline.corrections.changes import EDGE, Change, Words, changes_between
+from fairseq_ape.pipeline.corrections.changes import EDGE, Change, Words, changes_between, joined
 
 MAX_PHRASE = 9  # Words that a change replaces, with a word of context on each side.
 MIN_MADE = 0.4  # A change is forgotten when its count has faded below this.
@@ -68,7 +68,8 @@ class History:
 
     def add(self, source: str, mt: Words, post_edit: Words) -> None:
         self._now += 1
-        self._count_phrases(_cues(source), mt, changes_between(mt, post_edit))
+        changes = changes_between(mt, post_edit)
+        self._count_phrases(_cues(source), mt, dict.fromkeys([*changes, *joined(mt, changes)]))
         offered, written = set(mt), set(post_edit)
         for word in offered:
             self._kept[word] = _faded(self._kept.get(word, USUALLY_KEPT), word in written)
