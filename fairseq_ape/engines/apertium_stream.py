@@ -23,8 +23,9 @@ _BOUND = re.compile(r"\[\[([\d; -]+)\]\](.*?)\[\[/\]\]")
 def to_stream(text: str) -> tuple[str, list[str]]:
     """The text with blanks, and the span behind each number."""
     opaque = list(_OPAQUE.finditer(text))
-    pairs = _around_words(text, _tag_pairs(opaque) + _quote_pairs(text))
-    places = sorted({*(found.span() for found in opaque), *pairs, *pairs.values()})
+    quotes = _quote_pairs(text)  # Hidden, or the 'm of 'msgid' would be read as that of I'm.
+    pairs = _around_words(text, _tag_pairs(opaque) + quotes)
+    places = sorted([*(found.span() for found in opaque), *(mark for pair in quotes for mark in pair)])
     numbers = {place: number for number, place in enumerate(places)}
     edges = [0, *(edge for place in places for edge in place), len(text)]
     first, *stretches = [text[start:end] for start, end in pairwise(edges)][::2]

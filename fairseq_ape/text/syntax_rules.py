@@ -79,12 +79,13 @@ _AFTER_GAP = r"""(?<![^\s\0(\[|/,="'`“«„])"""
 NAMES = (
     rf"\b[A-Z]:\\(?:[\w .-]{{1,64}}\\){{0,16}}(?:{_PART}(?:\.{_PART})?)?",  # C:\Program Files\x
     rf"{_AFTER_GAP}(?:~|\.\.?)?(?:/\.?[A-Za-z](?:\.?[A-Za-z\d_-]){{1,63}}){{1,16}}/?",  # /usr/share
-    rf"{_AFTER_GAP}(?:--[A-Za-z]{_PART}|-[A-Za-z]{{1,32}}(?:-{_PART}|(?==))|-[A-Za-z]\b)",  # --dry-run, -a
+    rf"{_AFTER_GAP}(?:--[A-Za-z]{_PART}|-[A-Za-z]{{1,32}}(?:-{_PART}|(?==)))(?:={_PART})?",  # --color=never
+    rf"{_AFTER_GAP}-[A-Za-z]\b",
     rf"{_AFTER_GAP}@[A-Za-z]{_PART}",
     r"\\[nrt]",  # As Android writes a line break.
     rf"(?<![A-Za-z\d_./-])\.?(?=[A-Za-z_])(?:"
     rf"(?:{_PART}[./]){{0,8}}{_PART}\(\)"  # open()
-    rf"|[A-Za-z_]{_PART}(?:[./]{_PART}){{0,8}}\.[a-z][a-z\d_]{{0,63}}"  # notes.txt, os.path.join
+    rf"|[A-Za-z_]{_PART}(?:[./]{_PART}){{0,8}}\.[a-z][A-Za-z\d_]{{0,63}}"  # notes.txt, os.path.join
     r"|_{0,2}[A-Za-z\d]{1,64}(?:_{1,2}[A-Za-z\d]{1,64}){1,16}_{0,2}|__[a-z]{1,32}__"  # max_size
     r")(?![A-Za-z\dÀ-ɏ])",
 )

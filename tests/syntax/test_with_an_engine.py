@@ -38,7 +38,7 @@ KEPT = [
     *("help@house.org", "https://example.org/red/house?a=1&b=2", "www.house.org"),
     *('<span translate="no">Red House</span>', "<code>make clean</code>", "<kbd>Enter</kbd>"),
     *("max_size", "__name__", "open()", "house.txt", "os.path.join", "/home/user", "~/red/house"),
-    *("C:\\Program Files\\house", "--dry-run", "-a", "@user"),
+    *("C:\\Program Files\\house", "--color=never", "-a", "@user", "push.autoSetup"),
 ]
 TRANSLATIONS = {
     **{f"The dog eats {span} here": f"El perro come {span} aquí" for span in KEPT},
@@ -58,12 +58,13 @@ TRANSLATIONS = {
     'The <a href="house"><i>red</i> car</a>': 'El <a href="house">coche <i>rojo</i></a>',
     "The **red** car": "El coche **rojo**",
     'The "red" car': 'El coche "rojo"',
+    "The house 'msgid %s'": "La casa 'msgid %s'",
     "The ‘red’ car": "El coche ‘rojo’",
     "Enter a <b>name</b> for the image.": "Introducir un <b>nombre</b> para la imagen.",
     'Enter a name for the "image".': 'Introducir un nombre para la "imagen".',
     ":ref:`The red car <house>`": ":ref:`El coche rojo <house>`",
     "[The red car](docs/house.md)": "[El coche rojo](docs/house.md)",
-    '<script>red = car</script><p>The red car.</p>': '<script>red = car</script><p>El coche rojo.</p>',
+    "<script>red = car</script><p>The red car.</p>": "<script>red = car</script><p>El coche rojo.</p>",
     # Accelerators
     "A_larm": "A_larma",
     "~Alarm": "~Alarma",
