@@ -6,6 +6,7 @@ from itertools import product
 from typing import Protocol
 
 from fairseq_ape.engines import Engine
+from fairseq_ape.errors import InputError
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.tokens import MAX_WORDS, is_prose, locate, tokenize
 from fairseq_ape.repair.mismatches import Neighbour, compare, retokenised
@@ -82,7 +83,9 @@ class Query:
 def consult(
     engine: Engine, corpus: Corpus, entries: Entries, queries: Sequence[Query], anchored: bool = False
 ) -> None:
-    """Translate the queries' sub-segments, in one batch."""
+    """Translate the queries' sub-segments, in one batch. They are parts of stored entries."""
+    if not engine.may_read_memory:
+        raise InputError(f"this would send text from the memory to {engine.name}. --share-memory allows that")
     asked = [query.sub_segments(entries, anchored) for query in queries]
     answers = iter(engine.hypotheses(text for texts in asked for text in texts.values()))
     for query, texts in zip(queries, asked, strict=True):

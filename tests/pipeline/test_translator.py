@@ -112,6 +112,13 @@ def test_a_remote_engine_sees_the_memory_only_on_request(example_memory, share_m
     assert FAR in backend.asked
 
 
+def test_the_papers_method_is_refused_rather_than_send_the_memory_away(example_memory):
+    backend = Recorder({}, is_remote=True)
+    with pytest.raises(InputError, match="--share-memory"):
+        list(TranslationMemory(example_memory, Engine("remote", backend)).repair([NEAR], method="paper"))
+    assert backend.asked == []
+
+
 def test_parts_in_different_languages_are_refused(example_memory, stored_model):
     with pytest.raises(InputError, match="is en:es, not en:fr"):
         Translator(example_memory, langs=("en", "fr"))
