@@ -3,6 +3,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 from fairseq_ape.formats.jobs import read_segments
 from fairseq_ape.formats.lines import write_lines
 from fairseq_ape.formats.pairs import read_pairs
@@ -10,6 +12,7 @@ from fairseq_ape.formats.pairs import read_pairs
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.mark.needs("apertium")
 def test_the_recipe_beats_apertium_and_resumes(shell, tmp_path):
     pairs = list(read_pairs(ROOT / "examples/memory.tmx", ("en", "es")))
     dev = [*pairs[:20], ('My cat is in C:\\new, "asleep".', "Mi gato está en C:\\new, «dormido».")]

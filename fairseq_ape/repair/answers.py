@@ -18,7 +18,7 @@ from fairseq_ape.memory.index.tokens import (
 from fairseq_ape.repair.changes import SourceChanges, TargetChanges
 from fairseq_ape.repair.concordance import SOURCE, TARGET
 from fairseq_ape.repair.evidence import Evidence
-from fairseq_ape.repair.ownership import is_part
+from fairseq_ape.repair.ownership import MIN_COMPOUND_PART, is_part
 from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
 from fairseq_ape.repair.roles import CONTENT, FILLER
@@ -115,6 +115,20 @@ class Answers:
     def is_meaningful(self, word: str) -> bool:
         return (is_prose(word) or is_literal(word)) and self.needs_answer(word)
 
+    def is_content(self, word: str) -> bool:
+        return is_prose(word) and self.needs_answer(word)
+
+    def is_translated(self, word: str) -> bool:
+        """Whether the draft has a source word or any known translation of it, also inside a compound."""
+        forms = self.target.forms
+        text = " ".join(forms)
+        usage, role = self.evidence.usage(word), self.evidence.roles.of_target
+        translations = [
+            fold(word),
+            *(form for form in usage.shares if role(form) == CONTENT or usage.is_sure_of(form)),
+        ]
+        return any(each in (text if len(each) >= MIN_COMPOUND_PART else forms) for each in translations)
+
     def may_translate_fresh_word(self, form: str) -> bool:
         forms = set(self.target.forms)
         return any(
@@ -146,11 +160,11 @@ class Answers:
         if role == FILLER or is_layout(word):
             return
         if role == CONTENT and not source.owners[j] and not any(is_prose(source.old[i]) for i in source.gone):
-            self.lost += [] if self._same_word(word) else [j]
+            self.lost += [] if self.same_word(word) else [j]
         for i in source.owners[j] & source.kept.keys():
             position = source.kept[i]
             own = source.old[i]
-            found = self._same_word(word) or self._number(own)
+            found = self.same_word(word) or self._number(own)
             if not found and not is_literal(own):
                 free = [at for k, at in target.kept.items() if i in source.owners[k] or not source.owners[k]]
                 found = self._copy(own, free) if is_code(own) or not is_prose(own) else []
@@ -211,7 +225,7 @@ class Answers:
                 return [at]
         return []
 
-    def _same_word(self, word: str) -> list[int]:
+    def same_word(self, word: str) -> list[int]:
         """An added word that is a removed one in another place or form."""
         words, forms = self.target.words, self.target.forms
         if is_literal(word):

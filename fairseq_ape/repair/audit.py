@@ -22,8 +22,11 @@ from fairseq_ape.repair.roles import CONTENT, FILLER
 from fairseq_ape.repair.wording import doubtful_wordings
 
 STRUCTURING_MARKS = frozenset(".:;?!()[]=")  # A draft may not add one of its own.
+MAX_CLAIM_DISTANCE = 3  # In source words.
 
-Kind = Literal["lost", "polarity", "literal", "untranslated", "stale", "invented", "ambiguous", "wording"]
+Kind = Literal[
+    "lost", "polarity", "literal", "untranslated", "stale", "unclaimed", "invented", "ambiguous", "wording"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,7 @@ class _Audit:
             *self._untranslated(),
             *self._stale(),
             *self._untraced(),
+            *self._unclaimed(),
             *self._invented(),
             *self._ambiguous(),
             *self._wording(),
@@ -148,16 +152,31 @@ class _Audit:
         return True
 
     def _untraced(self) -> Iterator[Fault]:
-        """A word is gone whose translation cannot be found, and all of the stored words stay."""
-        source, target, answers = self._source, self._target, self._answers
-        removed = (target.stored[j] for j in target.removed)
-        if any(self._role(word) == CONTENT or is_literal(word) for word in removed):
-            return
-        for i, gap in source.gone.items():
+        """Words are gone whose translation cannot be found, so it may still be there."""
+        source, answers = self._source, self._answers
+        for gap in set(source.gone.values()):
+            olds = [i for i in source.gone_in(gap) if answers.is_meaningful(source.old[i])]
             places = {at for position in source.fresh_in(gap) for at in answers.places[position]}
-            is_reused = places and places.isdisjoint(target.added)
-            if answers.is_meaningful(source.old[i]) and not source.translation_of(i) and not is_reused:
+            is_reused = places and places.isdisjoint(self._target.added)
+            if olds and not any(map(source.translation_of, olds)) and not is_reused:
                 yield Fault("stale", gap)
+
+    def _unclaimed(self) -> Iterator[Fault]:
+        """A word is removed that no gone word is known to have, and a word that stays has no translation."""
+        source, target, answers = self._source, self._target, self._answers
+        gone = [source.old[i] for i in source.gone]
+        for j in target.removed:
+            word = target.stored[j]
+            is_claimed = any(self._usage(each).is_sure_of(word) for each in gone)
+            if self._role(word) != CONTENT or is_claimed or answers.same_word(word):
+                continue
+            kept = (source.old[i] for i in source.kept if abs(i - self._source_of(j)) <= MAX_CLAIM_DISTANCE)
+            if any(answers.is_content(each) and not answers.is_translated(each) for each in kept):
+                yield Fault("unclaimed", self._gap_near(j))
+
+    def _source_of(self, j: int) -> int:
+        source = self._source
+        return min(source.owners[j], default=j * len(source.old) // len(self._target.stored))
 
     def _invented(self) -> Iterator[Fault]:
         source, target = self._source, self._target

@@ -13,9 +13,10 @@ from fairseq_ape.repair.selector.case import Case
 MAX_MENDED_GAPS = 4
 MAX_TRIALS = 10  # Of the proposals for one gap.
 MIN_MENDING_SAVING = -1.0
+REMEDY_SAVING = 1.0  # In word edits, for a patch that the selector has not rated.
 
 # What an unanswered gap costs, by its gravest fault, in the units of the selector's ranking.
-GAP_COSTS = {"lost": 100.0, "polarity": 3.0, "literal": 1.5, "wording": 0.2}
+GAP_COSTS = {"lost": 100.0, "polarity": 10.0, "literal": 1.5, "wording": 0.2}
 OTHER_GAP_COST = 0.5
 
 
@@ -34,16 +35,25 @@ def mend(case: Case, auditor: Auditor, draft: Draft, savings: np.ndarray) -> Dra
     rated = list(zip(case.proposals[draft.rank], savings.tolist(), strict=True))
     saving_of = {id(patch): saving for patch, saving in rated}
     for gap in list(dict.fromkeys(fault.gap for fault in auditor.faults(draft)))[:MAX_MENDED_GAPS]:
-        for patch in _options(case, auditor, draft.rank, gap, rated):
-            patches = [other for other in draft.patches if other is not patch and fits(other, [patch])]
-            patches += [patch] if patch.words or patch.end else []
-            saving = sum(saving_of.get(id(each), 1.0) for each in patches)
-            trial = Draft.of(case.query, draft.rank, patches, saving)
-            if cost(auditor.faults(trial)) < cost(auditor.faults(draft)):
-                draft = trial
-                if all(fault.gap != gap for fault in auditor.faults(draft)):
-                    break
+        for option in _options(case, auditor, draft.rank, gap, rated):
+            for patches in _combinations(draft.patches, option):
+                saving = sum(saving_of.get(id(patch), REMEDY_SAVING) for patch in patches)
+                trial = Draft.of(case.query, draft.rank, patches, saving)
+                if cost(auditor.faults(trial)) < cost(auditor.faults(draft)):
+                    draft = trial
+            if all(fault.gap != gap for fault in auditor.faults(draft)):
+                break
     return draft
+
+
+def _combinations(patches: list[Proposal], option: Proposal) -> Iterator[list[Proposal]]:
+    """The option in place of the patches for its gaps, and then beside those that it fits."""
+    fitting = [patch for patch in patches if patch is not option and fits(patch, [option])]
+    elsewhere = [patch for patch in fitting if patch.last < option.first or option.last < patch.first]
+    own = [option] if option.words or option.end else []
+    yield elsewhere + own
+    if len(fitting) > len(elsewhere):
+        yield fitting + own
 
 
 def _options(

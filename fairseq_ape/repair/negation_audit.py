@@ -1,16 +1,21 @@
 """Whether a draft's negations have changed just as its source's have."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from fairseq_ape.memory.index.tokens import fold, is_prose
 from fairseq_ape.repair.answers import Answers
 from fairseq_ape.repair.concordance import SOURCE, TARGET
 from fairseq_ape.repair.evidence import Evidence
+from fairseq_ape.repair.roles import CONTENT
 
 MIN_CERTAINLY_NEGATED_SHARE = 0.7
 MIN_POSSIBLY_NEGATED_SHARE = 0.2
 SCOPE = 3  # The source words on each side of a negation whose translations show where it belongs.
 SCOPE_SLACK = 2  # Target words.
+CLAUSE_MARKS = frozenset(".,:;?!()")
+
+Places = list[list[int]]  # For each source word, the positions of its translation.
 
 
 def keeps_polarity(answers: Answers) -> bool:
@@ -28,7 +33,26 @@ def keeps_polarity(answers: Answers) -> bool:
     return not has_changed or all(_is_negated(answers, position) for position in negating)
 
 
-def scope(places: list[list[int]], words: list[str], position: int) -> range:
+def beside(
+    evidence: Evidence, source: list[str], target: list[str], places: Places, position: int
+) -> set[int]:
+    """Where a new negation may go: at the translations of its neighbours, or at the small words around them."""
+    anchors: set[int] = set()
+    for side in (range(position - 1, -1, -1), range(position + 1, len(source))):
+        clause = takewhile(lambda other: source[other] not in CLAUSE_MARKS, side)
+        anchors.update(next((places[other] for other in clause if places[other]), ()))
+    found = set(anchors)
+    for anchor in anchors:
+        for side in (range(anchor - 1, -1, -1), range(anchor + 1, len(target))):
+            found.update(takewhile(lambda at: _is_small_word(evidence, target[at]), side))
+    return found
+
+
+def _is_small_word(evidence: Evidence, word: str) -> bool:
+    return is_prose(word) and evidence.roles.of_target(word) != CONTENT
+
+
+def scope(places: Places, words: list[str], position: int) -> range:
     """Where a source's negation may stand in the target, given the `places` of its words there."""
     around = range(max(position - SCOPE, 0), min(position + SCOPE + 1, len(words)))
     anchors = [at for other in around if is_prose(words[other]) for at in places[other]]
@@ -37,10 +61,31 @@ def scope(places: list[list[int]], words: list[str], position: int) -> range:
 
 def _is_negated(answers: Answers, position: int) -> bool:
     polarity, words = answers.evidence.polarity, answers.target.words
-    near = scope(answers.places, answers.source.new, position) or range(len(words))
-    return any(
-        polarity.negates(word, TARGET) or polarity.may_hide(word, TARGET)
-        for word in words[near.start : near.stop]
+    source, places = answers.source.new, answers.places
+    if _is_new(answers, position):
+        near = beside(answers.evidence, source, words, places, position) | set(places[position])
+        return any(
+            _fits_in(answers.evidence, words, at) or polarity.may_hide(words[at], TARGET) for at in near
+        )
+    near_words = [words[at] for at in scope(places, source, position) if at < len(words)] or words
+    return any(polarity.negates(word, TARGET) or polarity.may_hide(word, TARGET) for word in near_words)
+
+
+def _fits_in(evidence: Evidence, words: list[str], at: int) -> bool:
+    """Whether a negation stands here, as translators have written it beside one of its neighbours."""
+    negates = evidence.polarity.negates
+    pairs = [words[max(at - 1, 0) : at + 1], words[at : at + 2]]
+    pairs = [pair for pair in pairs if len(pair) == 2 and all(map(is_prose, pair))]
+    is_doubled = any(pair[0].lower() == pair[1].lower() for pair in pairs)
+    return negates(words[at], TARGET) and not is_doubled and any(map(evidence.has_target_phrase, pairs))
+
+
+def _is_new(answers: Answers, position: int) -> bool:
+    """Whether a negation is fresh, and takes the place of no other, open or hidden."""
+    source, polarity = answers.source, answers.evidence.polarity
+    olds = (source.old[i] for i in source.gone)
+    return position in source.fresh and not any(
+        polarity.negates(word, SOURCE) or polarity.may_hide(word, SOURCE) for word in olds
     )
 
 

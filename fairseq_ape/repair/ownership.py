@@ -28,6 +28,7 @@ def find_owners(evidence: Evidence, match: Neighbour) -> Owners:
             owners[j] = set()
         elif role == CONTENT and not owners[j] and (head := attach(links, roles, j)) >= 0:
             owners[j] = set(owners[head])
+    _settle_disputes(evidence, match, owners)
     return owners
 
 
@@ -37,17 +38,22 @@ def is_part(part: str, word: str) -> bool:
 
 
 def _linked(evidence: Evidence, match: Neighbour) -> Owners:
-    """The aligner's links, less a negation's stray ones. A disputed word goes to the one with the better claim."""
+    """The aligner's links, less a negation's stray ones."""
     owners: Owners = [set() for _ in match.target]
-    for i, positions in enumerate(match.links):
-        word = match.source[i]
+    for i, (word, positions) in enumerate(zip(match.source, match.links, strict=True)):
         for j in positions:
             is_its_own = match.target[j] == word or evidence.usage(word).is_sure_of(match.target[j])
-            if evidence.polarity.negates(word, SOURCE) and not is_its_own:
-                continue
-            rival = evidence.usage(word).disputed.get(fold(match.target[j]))
-            owners[j] |= {k for k, other in enumerate(match.source) if fold(other) == rival} or {i}
+            if is_its_own or not evidence.polarity.negates(word, SOURCE):
+                owners[j].add(i)
     return owners
+
+
+def _settle_disputes(evidence: Evidence, match: Neighbour, owners: Owners) -> None:
+    """A disputed word goes to the source word with the better claim, if the entry has that."""
+    for j, word in enumerate(match.target):
+        rivals = {evidence.usage(match.source[i]).disputed.get(fold(word)) for i in owners[j]} - {None}
+        if rivals:
+            owners[j] = {i for i, other in enumerate(match.source) if fold(other) in rivals} or owners[j]
 
 
 def _claim_copies(match: Neighbour, owners: Owners) -> None:

@@ -20,10 +20,10 @@ LISTED_WORDS = 1500  # When whole entries are counted, only this many of the com
 LEARNABLE_WORDS = 120  # A negation that no list has is among this many of the commonest words.
 MIN_NEGATED_ENTRIES = 15  # To learn a negation from.
 MIN_LEARNT_RECALL = 0.85  # Of the entries that negate on the other side, those that have the learnt word.
-MIN_LEARNT_PRECISION = 0.5
+MIN_LEARNT_PRECISION = 0.6
 MIN_TELLING_COUNT = 10  # A rarer word is judged by its looks.
 MIN_HIDING_SHARE = 0.1
-MIN_UNEXPECTED_HIDING_SHARE = 0.4  # For a word that does not look negative, and may only keep such company.
+MIN_UNEXPECTED_HIDING_SHARE = 0.4  # For a word that does not look negative.
 
 
 class Polarity:
@@ -99,13 +99,29 @@ class Polarity:
         looks_negative = may_hide_negation(word, self._langs[side])
         if self._concordance is None:
             return looks_negative
+        if not looks_negative:  # It may only keep company with a word that does.
+            return self._share_negated(word, side, self._suspects[side]) >= MIN_UNEXPECTED_HIDING_SHARE
+        is_rare = self._concordance.count(word, side) < MIN_TELLING_COUNT
+        return is_rare or self._share_negated(word, side, self._marks[side]) >= MIN_HIDING_SHARE
+
+    def _share_negated(self, word: str, side: int, explaining: np.ndarray) -> float:
+        """Of the word's entries, those whose other side has more negations than this has `explaining` words."""
+        assert self._concordance
         entries = self._concordance.entries(word, side)
-        if looks_negative and len(entries) < MIN_TELLING_COUNT:
-            return True
-        own = self._concordance.count_marked(entries, side, self._marks[side])
+        own = self._concordance.count_marked(entries, side, explaining)
         other = self._concordance.count_marked(entries, 1 - side, self._marks[1 - side])
-        share = np.count_nonzero(other > own) / (len(entries) + 1)
-        return share >= (MIN_HIDING_SHARE if looks_negative else MIN_UNEXPECTED_HIDING_SHARE)
+        return int(np.count_nonzero(other > own)) / (len(entries) + 1)
+
+    @cached_property
+    def _suspects(self) -> np.ndarray:
+        """For each side, the negations, and the common words that both look negative and are."""
+        assert self._concordance
+        marks = self._marks.copy()
+        for side, lang in enumerate(self._langs):
+            for number in self._concordance.commonest(side, LISTED_WORDS):
+                word = self._concordance.vocabulary.words[number]
+                marks[side, number] |= may_hide_negation(word, lang) and self.may_hide(word, side)
+        return marks
 
     @cached_property
     def _marks(self) -> np.ndarray:
@@ -145,9 +161,10 @@ def _learn(concordance: Concordance, side: int, others: list[str]) -> list[str]:
         )
 
     common = (concordance.vocabulary.words[number] for number in concordance.commonest(side, LEARNABLE_WORDS))
-    return [
-        word
+    precisions = {
+        word: share(concordance.entries(word, side), 1 - side, others)
         for word in common
         if share(negated, side, [word]) >= MIN_LEARNT_RECALL
-        and share(concordance.entries(word, side), 1 - side, others) >= MIN_LEARNT_PRECISION
-    ][:1]
+    }
+    best = sorted(precisions, key=precisions.__getitem__)[-1:]
+    return [word for word in best if precisions[word] >= MIN_LEARNT_PRECISION]

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from fairseq_ape.memory.index.tokens import is_code, is_prose
 from fairseq_ape.repair.changes import SourceChanges
 from fairseq_ape.repair.concordance import SOURCE, TARGET
 from fairseq_ape.repair.evidence import Evidence
-from fairseq_ape.repair.negation_audit import scope
+from fairseq_ape.repair.negation_audit import beside, scope
 from fairseq_ape.repair.patches import Proposal, occurrences
 from fairseq_ape.repair.selector.case import Case
 from fairseq_ape.text.numbers import is_number
 
-DISTANCE_COST = 1.5  # In nats, for each word between a negation and the translation of its neighbours.
-MAX_PLACES = 3
+MAX_PLACES = 4
 
 
 def carry_overs(evidence: Evidence, source: SourceChanges, gap: int) -> list[Proposal]:
@@ -37,21 +38,16 @@ def _insertions(
     places: list[list[int]] = [[] for _ in source.new]
     for i, new_position in source.kept.items():
         places[new_position] = source.translation_of(i)
-    near = scope(places, source.new, position)
+    near = beside(evidence, source.new, target, places, position)
     words = tuple(evidence.polarity.common_negations(TARGET)[:1])
-    edits = [(j, j, words) for j in near if j <= len(target)]
+    edits = [(j, j, words) for j in sorted(near | {j + 1 for j in near})]
     if not (words and edits):
         return []
     before, after = case.expect([*target, *words]).before_and_after(target, edits)
     change = after.minus(before.rows)
     fluency = change["log_probability"] + change["ending_log_probability"]
-    anchors = [j for other in places[max(position - 1, 0) : position + 2] for j in other] or near
-    costs = [
-        DISTANCE_COST * min(max(start - j - 1, j - start) for j in anchors) - gain
-        for (start, _, _), gain in zip(edits, fluency, strict=True)
-    ]
-    best = sorted(zip(costs, edits, strict=True))[:MAX_PLACES]
-    return [Proposal(*edit, gap, gap, "memory") for _, edit in best]
+    best = [edits[number] for number in np.argsort(-fluency, kind="stable")[:MAX_PLACES]]
+    return [Proposal(*edit, gap, gap, "memory") for edit in best]
 
 
 def _deletions(evidence: Evidence, source: SourceChanges, gap: int, i: int) -> list[Proposal]:

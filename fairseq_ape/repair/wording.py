@@ -6,9 +6,7 @@ Word by word, "file descriptor" comes out as "fichero de descriptor" as easily a
 from collections.abc import Iterator
 from itertools import pairwise
 
-from fairseq_ape.memory.index.tokens import fold, is_prose
 from fairseq_ape.repair.answers import Answers
-from fairseq_ape.repair.ownership import MIN_COMPOUND_PART
 from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
 
@@ -25,7 +23,7 @@ def _new_neighbours(answers: Answers, query: Query) -> Iterator[tuple[int, range
     for left, right in pairwise(range(len(source.new))):
         gaps = [source.fresh[position] for position in (left, right) if position in source.fresh]
         pair = tuple(source.new[left : right + 1])
-        if not (gaps and places[left] and places[right] and all(_is_content(answers, word) for word in pair)):
+        if not (gaps and places[left] and places[right] and all(answers.is_content(word) for word in pair)):
             continue
         if len(gaps) == 1 and _takes_old_place(answers, gaps[0]):
             continue
@@ -40,9 +38,9 @@ def _bereft_neighbours(answers: Answers) -> Iterator[tuple[int, range]]:
     source, target = answers.source, answers.target
     for i, gap in source.gone.items():
         is_removed = not target.kept.keys() >= set(source.translation_of(i))
-        if is_removed and _is_content(answers, source.old[i]) and not _is_one_for_one(answers, gap):
+        if is_removed and answers.is_content(source.old[i]) and not _is_one_for_one(answers, gap):
             neighbours = [source.old[k] for k in (i - 1, i + 1) if k in source.kept]
-            if any(_is_content(answers, word) and not _is_translated(answers, word) for word in neighbours):
+            if any(answers.is_content(word) and not answers.is_translated(word) for word in neighbours):
                 yield gap, range(0)
 
 
@@ -67,15 +65,3 @@ def _is_attested(answers: Answers, query: Query, wording: Words) -> bool:
     return any(
         occurrences(wording, list(each)) for options in query.translations.values() for each in options
     )
-
-
-def _is_translated(answers: Answers, word: str) -> bool:
-    """Whether the draft has the word or any translation of it, also inside a compound."""
-    forms = answers.target.forms
-    text = " ".join(forms)
-    translations = (fold(word), *answers.evidence.usage(word).shares)
-    return any(each in (text if len(each) >= MIN_COMPOUND_PART else forms) for each in translations)
-
-
-def _is_content(answers: Answers, word: str) -> bool:
-    return is_prose(word) and answers.needs_answer(word)

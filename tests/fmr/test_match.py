@@ -39,11 +39,11 @@ def test_search_finds_what_brute_force_finds(vocabulary, longest):
         assert corpus.search(query, threshold, k) == brute_force(sources, query, threshold, k)
 
 
-def test_a_score_on_the_threshold_counts_and_ties_go_to_the_first(tiny):
+def test_a_score_on_the_threshold_counts_and_ties_go_to_the_newer(tiny):
     memory = tiny(("a b c x y", "first"), ("a b c z w", "second"))
     assert [(match.target, match.score) for match in memory.matches("a b c d e", 60, k=5)] == [
-        ("first", 60),
         ("second", 60),
+        ("first", 60),
     ]
     assert memory.matches("a b c d e", 60.01) == []
 

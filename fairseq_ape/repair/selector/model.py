@@ -38,17 +38,13 @@ class Selector:
         # No other entry can be a better start than one that lacks only a negation, or has one too many.
         ranks = range(1 if auditor.is_only_negated else len(case.matches))
         if auditor.faults(drafts[best]) or drafts[best].rank not in ranks:
-            leaders = {drafts[number].rank: drafts[number] for number in np.argsort(scores, kind="stable")}
-            mended = (
-                mend(case, auditor, draft, savings[rank]) for rank, draft in leaders.items() if rank in ranks
+            drafts = keep_undamaged(
+                case.query, drafts + _mended(case, auditor, drafts, scores, savings, ranks)
             )
-            new = [draft for draft in mended if all(draft.words != other.words for other in drafts)]
-            drafts = keep_undamaged(case.query, drafts + new)
             features = draft_features(case, drafts)
             is_eligible = [draft.rank in ranks for draft in drafts]
-            best = _best_audited(
-                auditor, drafts, np.where(is_eligible, self.draft_model.predict(features), -np.inf)
-            )
+            scores = np.where(is_eligible, self.draft_model.predict(features), -np.inf)
+            best = _best_audited(auditor, drafts, scores)
         confidence = float(self.accuracy_model.predict(features.take([best]))[0])
         return self._touched_up(case, auditor, drafts[best]), max(confidence, 0)
 
@@ -84,6 +80,21 @@ def predict_savings(models: Sequence[Trees], features: Sequence[Table]) -> list[
     table = Table.stacked(features)
     mean = np.mean([model.predict(table) for model in models], axis=0)
     return np.split(mean, np.cumsum([len(each) for each in features])[:-1])
+
+
+def _mended(
+    case: Case,
+    auditor: Auditor,
+    drafts: Sequence[Draft],
+    scores: np.ndarray,
+    savings: Sequence[np.ndarray],
+    ranks: range,
+) -> list[Draft]:
+    """The best draft of each match, mended, if that makes a new one."""
+    leaders = {drafts[number].rank: drafts[number] for number in np.argsort(scores, kind="stable")}
+    mended = (mend(case, auditor, draft, savings[rank]) for rank, draft in leaders.items() if rank in ranks)
+    known = [(draft.rank, draft.words) for draft in drafts]
+    return [draft for draft in mended if (draft.rank, draft.words) not in known]
 
 
 def _best_audited(auditor: Auditor, drafts: Sequence[Draft], scores: np.ndarray) -> int:
