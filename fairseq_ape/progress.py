@@ -12,6 +12,7 @@ log = logging.getLogger(__name__)
 
 QUIET_SECONDS = 2  # Shorter work shows nothing.
 LINE_SECONDS = 15
+MIN_SHARE_FOR_ESTIMATE = 0.01  # Before it, the time so far is mostly start-up.
 
 T = TypeVar("T")
 
@@ -62,6 +63,8 @@ class Progress(ExitStack):
         if not (self.total and self.done):
             return f"{self.work}: {self.done:,.0f} so far"
         share = min(self.done / self.total, 1)
+        if share < MIN_SHARE_FOR_ESTIMATE:
+            return f"{self.work}: {share:.0%}"
         left = (now - self._started) * (1 - share) / share
         return f"{self.work}: {share:.0%}, {minutes_and_seconds(left)} left"
 

@@ -14,9 +14,9 @@ from fairseq_ape.text.masking import TOKEN
 
 MAX_DEPTH = 8  # Pairs that nest deeper stay where they are.
 
-# Apertium's own syntax is hidden too, since a backslash does not hold at every stage.
-_OPAQUE = re.compile(rf"{TOKEN.pattern}|\*+|[][\\^$/@<>{{}}~#+\0\uffff]")
-_SUPERBLANK = re.compile(r"\[(\d+)\]")
+# Apertium's own syntax is hidden too, since a backslash does not hold at every stage. So is padding.
+_OPAQUE = re.compile(rf"{TOKEN.pattern}|\*+|(?<= ) +|[][\\^$/@<>{{}}~#+\0\uffff]")
+_SUPERBLANK = re.compile(r"\[(\d+)\]( ?)")
 _BOUND = re.compile(r"\[\[([\d; -]+)\]\](.*?)\[\[/\]\]")
 
 
@@ -44,8 +44,13 @@ def to_stream(text: str) -> tuple[str, list[str]]:
 
 
 def from_stream(stream: str, spans: list[str]) -> str:
-    text = re.sub("  +", " ", _unbind(stream))  # A word that has no translation leaves its space behind.
-    return _SUPERBLANK.sub(lambda found: spans[int(found[1])], text)
+    """A word that has no translation leaves its space behind, which is dropped."""
+
+    def restore(found: re.Match[str]) -> str:
+        span = spans[int(found[1])]
+        return span if span.isspace() else span + found[2]
+
+    return _SUPERBLANK.sub(restore, re.sub("  +", " ", _unbind(stream)))
 
 
 def _tag_pairs(opaque: list[re.Match[str]]) -> list[tuple[Span, Span]]:

@@ -160,3 +160,12 @@ def test_sigterm_stops_the_engines_process_and_leaves_no_output(tmp_path):
         assert pipe.read() == ""  # The pipe ends when the engine does.
     assert program.returncode == 128 + signal.SIGTERM
     assert sorted(path.name for path in tmp_path.iterdir()) == ["alive", "source.txt"]
+
+
+@pytest.mark.needs("apertium")
+def test_apertium_keeps_the_padding_of_help_texts():
+    sources = ["-y, --side-by-side      output in two columns", "The car is here.  It is old."]
+    assert open_engine("apertium:eng-spa").translate(sources) == [
+        "-y, --side-by-side      salida en dos columnas",
+        "El coche es aquí.  Es viejo.",
+    ]
