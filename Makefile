@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL = .venv/bin/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable
 
@@ -36,7 +36,7 @@ gpu-check: .venv/test.installed
 # KenLM is compiled as it is installed.
 .venv/lm.installed: .venv/test.installed
 ifneq ($(and $(shell command -v cmake),$(shell command -v g++)),)
-	$(INSTALL) '.[lm]'
+	scripts/install-kenlm.sh
 	touch $@
 else
 	@echo "KenLM's tests will be skipped. On Debian or Ubuntu: apt-get install cmake g++"

@@ -1,25 +1,39 @@
 from pathlib import Path
 
-from setuptools import find_packages, setup
+from setuptools import Distribution, find_packages, setup
 
-# PyPI's own fairseq 0.12.2 does not import on Python 3.11. These builds of it do.
-HAS_WHEEL = "sys_platform == 'linux' and platform_machine == 'x86_64'"
-NO_WHEEL = "sys_platform != 'linux' or platform_machine != 'x86_64'"
+
+class EditableWithData(Distribution):
+    """An editable install asks for data files under this name."""
+
+    has_data = Distribution.has_data_files
+
+
+class InstallBesidePackages(Distribution().get_command_class("install_data")):
+    """Python reads a .pth file only there."""
+
+    def finalize_options(self) -> None:
+        self.set_undefined_options("install", ("install_lib", "install_dir"))
+        super().finalize_options()
+
 
 setup(
     name="fairseq_ape",
-    version="0.1.0",
+    version="0.2.0",
     description="Automatic post-editing and fuzzy-match repair, as a fairseq plugin",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="MIT",
-    python_requires=">=3.10",
+    python_requires=">=3.14",
     packages=find_packages(include=["fairseq_ape*"]),
+    py_modules=["fairseq_ape_startup"],
+    data_files=[("", ["fairseq_ape_startup.pth"])],
+    distclass=EditableWithData,
+    cmdclass={"install_data": InstallBesidePackages},
     package_data={"": ["py.typed", "*.html", "*.css", "*.js", "static/*"]},
     install_requires=[
-        f"ve-fairseq==0.12.3; {HAS_WHEEL}",
-        f"fairseq-fixed==0.12.3.1; {NO_WHEEL}",
-        "torch>=2.6,<3",
+        "fairseq-fixed==0.12.3.1",  # PyPI's own fairseq does not import from Python 3.11 on.
+        "torch>=2.9,<3",
         "babel",
         "filelock",
         "httpx",
@@ -41,7 +55,6 @@ setup(
         "unicode-rbnf>=2.3",
     ],
     extras_require={
-        "lm": ["kenlm"],
         "pretrained": ["accelerate", "ctranslate2>=4.6", "protobuf", "transformers>=5,<6"],
         "serve": ["fastapi", "python-multipart", "uvicorn"],
         "dev": [

@@ -95,7 +95,7 @@ def confirm(path: Path, sides: list[list[str]], queries: list[str], label: str) 
 
 def _flush(file: int) -> None:
     os.pwrite(file, bytes(4096), 0)
-    os.fsync(file)
+    os.fdatasync(file)
 
 
 def _new_pairs(sides: list[list[str]], count: int) -> list[tuple[str, str]]:

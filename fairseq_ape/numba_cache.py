@@ -38,4 +38,4 @@ def _can_write_user_cache() -> bool:
 def _can_write(folder: Path) -> bool:
     """Whether the folder takes new files or, if it is missing, can be made."""
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-    return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)

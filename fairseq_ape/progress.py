@@ -6,15 +6,13 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from typing import Any
 
 log = logging.getLogger(__name__)
 
 QUIET_SECONDS = 2  # Shorter work shows nothing.
 LINE_SECONDS = 15
 MIN_SHARE_FOR_ESTIMATE = 0.01  # Before it, the time so far is mostly start-up.
-
-T = TypeVar("T")
 
 
 class Progress(ExitStack):
@@ -40,7 +38,7 @@ class Progress(ExitStack):
             self._logged = now
             log.info("%s", self._describe(now))
 
-    def track(self, items: Iterable[T]) -> Iterator[T]:
+    def track[T](self, items: Iterable[T]) -> Iterator[T]:
         for item in items:
             yield item
             self.advance()

@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+STARTUP = {"fairseq_ape_startup.py", "fairseq_ape_startup.pth"}
 
 
 def test_a_wheel_holds_every_file_and_works_outside_the_checkout(shell, sample, stored_model, tmp_path):
@@ -11,13 +12,13 @@ def test_a_wheel_holds_every_file_and_works_outside_the_checkout(shell, sample, 
     shutil.copytree(
         ROOT / "fairseq_ape", source / "fairseq_ape", ignore=shutil.ignore_patterns("__pycache__")
     )
-    for name in ("setup.py", "pyproject.toml", "README.md", "LICENSE"):
+    for name in ("setup.py", "pyproject.toml", "README.md", "LICENSE", *STARTUP):
         shutil.copy(ROOT / name, source)
     wanted = {str(path.relative_to(source)) for path in (source / "fairseq_ape").rglob("*") if path.is_file()}
     pip = sys.executable, "-m", "pip", "--quiet"
     shell(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
     [wheel] = tmp_path.glob("*.whl")
-    assert wanted <= set(zipfile.ZipFile(wheel).namelist())
+    assert wanted | STARTUP <= set(zipfile.ZipFile(wheel).namelist())
 
     shell(*pip, "install", "--no-deps", "--target", tmp_path / "site", wheel)
     script = f"""

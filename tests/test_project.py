@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 # A module belongs to the longest of these that its name starts with.
 LAYERS = """
-    errors numba_cache chunks progress text command metrics formats nn search plugin rerank engines data
+    errors numba_cache progress text command metrics formats nn search plugin rerank engines data
     memory.index repair repair.evaluation memory editor editor.training pipeline
     memory.translation_memory editor.post_editor report server cli fmr
 """.split()  # noqa: SIM905

@@ -127,7 +127,7 @@ def _date(text: str) -> datetime:
     return date
 
 
-def _selection(args: argparse.Namespace, **conditions: str | None) -> "Selection":
+def _selection(args: argparse.Namespace, **conditions: str | None) -> Selection:
     from fairseq_ape.memory.selection import Selection
 
     return Selection(args.origin, args.before, args.since, **conditions)
@@ -160,7 +160,7 @@ def _files_to_read(names: Iterable[str]) -> Iterator[tuple[str | Path, Path | No
 
 
 def _import(
-    importer: "Importer",
+    importer: Importer,
     files: Sequence[tuple[str | Path, Path | None]],
     langs: tuple[str, str],
     failures: Failures,
@@ -242,7 +242,7 @@ def _remove(args: argparse.Namespace) -> None:
     log.info("%s: removed %d records", args.memory, remove(args.memory, selection))
 
 
-def _announce_removal(path: str, selection: "Selection") -> None:
+def _announce_removal(path: str, selection: Selection) -> None:
     from fairseq_ape.memory.store import Store
     from fairseq_ape.memory.summary import summarise
 
@@ -273,7 +273,7 @@ def _is_agreed() -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def _table(origins: Iterable["OriginSummary"]) -> list[str]:
+def _table(origins: Iterable[OriginSummary]) -> list[str]:
     rows = [("Origin", "Entries", "Records", "Triplets", "Oldest", "Newest"), *map(astuple, origins)]
     return [
         "".join(f"{'-' if cell is None else cell:>12}" for cell in cells) + f"  {_on_one_line(origin)}"

@@ -35,7 +35,7 @@ def add_parts(parser: argparse.ArgumentParser) -> None:
     add_threshold(parser)
 
 
-def translator_of(args: argparse.Namespace, langs: tuple[str, str] | None) -> "Translator":
+def translator_of(args: argparse.Namespace, langs: tuple[str, str] | None) -> Translator:
     from fairseq_ape.pipeline.translator import Translator
 
     return Translator(

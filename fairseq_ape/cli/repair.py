@@ -1,6 +1,7 @@
 """`fairseq-ape repair`: `translate` with a memory, on what has no target yet."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from fairseq_ape.cli.options import add_engine, add_threshold, engine_of
@@ -58,7 +59,7 @@ def write_segments(args: argparse.Namespace) -> None:
     write_lines(args.output, _questions(*_open(args)))
 
 
-def _open(args: argparse.Namespace) -> "tuple[Document, Translator]":
+def _open(args: argparse.Namespace) -> tuple[Document, Translator]:
     from fairseq_ape.formats.jobs import is_job
     from fairseq_ape.pipeline.documents import JobFile, Lines
     from fairseq_ape.pipeline.translator import Translator
@@ -70,11 +71,11 @@ def _open(args: argparse.Namespace) -> "tuple[Document, Translator]":
     return Lines(args.input, encoding=args.encoding), translator
 
 
-def _questions(document: "Document", translator: "Translator") -> list[str]:
+def _questions(document: Document, translator: Translator) -> list[str]:
     """The distinct lines that an engine is asked, found by a run with one that only takes notes."""
     asked: dict[str, None] = {}
 
-    def take_notes(lines: list[str]) -> list[list[str]]:
+    def take_notes(lines: Sequence[str]) -> list[list[str]]:
         asked.update(dict.fromkeys(lines))
         return [[""] for _ in lines]
 
@@ -82,5 +83,5 @@ def _questions(document: "Document", translator: "Translator") -> list[str]:
     return list(asked)
 
 
-def _as_repair(translation: "Translation") -> dict:
+def _as_repair(translation: Translation) -> dict:
     return translation.to_repair().to_json()

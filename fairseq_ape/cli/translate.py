@@ -110,7 +110,7 @@ def _plan_outputs(inputs: Sequence[str], output: str | None, suffix: str) -> dic
     return {**outputs}
 
 
-def _open(path: str, args: argparse.Namespace) -> "Document":
+def _open(path: str, args: argparse.Namespace) -> Document:
     from fairseq_ape.formats.jobs import is_job
     from fairseq_ape.formats.segments import Segment, Status
     from fairseq_ape.pipeline.documents import JobFile, Lines
@@ -127,7 +127,7 @@ def _open(path: str, args: argparse.Namespace) -> "Document":
     return JobFile(path, is_open, args.all_targets)
 
 
-def _stated_languages(document: "Document") -> tuple[str, str] | None:
+def _stated_languages(document: Document) -> tuple[str, str] | None:
     """A PO file seldom states its source language, which gettext takes for English."""
     source, target = document.langs
     return (source or "en", target) if target else None

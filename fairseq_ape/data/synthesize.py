@@ -6,11 +6,11 @@ import marshal
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
 
-from fairseq_ape.chunks import chunks
 from fairseq_ape.engines import Engine
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.output import open_output
@@ -27,15 +27,16 @@ MAX_TER_GAP = 3  # TER points between the selection's mean and the real data's, 
 
 def round_trip(texts: Iterable[str], back: Engine, forward: Engine) -> Iterator[Triplet]:
     """Target-language text is the post-edit. `back` makes it a source, and `forward` makes that the MT."""
-    for batch in chunks(texts, BATCH):
+    for batch in batched(texts, BATCH):
         yield from from_parallel(zip(back.translate(batch), batch, strict=True), forward)
 
 
 def from_parallel(pairs: Iterable[tuple[str, str]], engine: Engine | None = None) -> Iterator[Triplet]:
     """The reference is the post-edit. Without an engine it is the MT too, which teaches when not to edit."""
-    for batch in chunks((pair for pair in pairs if all(map(str.strip, pair))), BATCH):
+    for batch in batched((pair for pair in pairs if all(map(str.strip, pair))), BATCH):
         sources, references = zip(*batch, strict=True)
-        yield from map(Triplet, sources, engine.translate(sources) if engine else references, references)
+        mts = engine.translate(sources) if engine else references
+        yield from map(Triplet, sources, mts, references, strict=True)
 
 
 def select(pool: Iterable[Triplet], real: Sequence[Triplet], count: int, seed: int = 1) -> Iterator[Triplet]:
@@ -47,7 +48,7 @@ def select(pool: Iterable[Triplet], real: Sequence[Triplet], count: int, seed: i
     # A pool has millions of triplets, so only their counts stay in memory.
     with tempfile.TemporaryFile() as spool:
         tables, sizes = [], []
-        for batch in chunks(pool, BATCH):
+        for batch in batched(pool, BATCH):
             tables.append(_statistics(batch, settings))
             sizes.append(spool.write(marshal.dumps([(t.src, t.mt, t.pe) for t in batch])))
         if (size := sum(map(len, tables))) < count:
@@ -69,7 +70,7 @@ def write_triplets(prefix: str | Path, triplets: Iterable[Triplet]) -> int:
     count = 0
     with ExitStack() as stack:
         streams = {side: stack.enter_context(open_output(f"{prefix}.{side}")) for side in SIDES}
-        for batch in chunks(triplets, BATCH):
+        for batch in batched(triplets, BATCH):
             count += len(batch)
             for side, stream in streams.items():
                 stream.writelines(

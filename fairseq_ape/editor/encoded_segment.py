@@ -20,7 +20,7 @@ class EncodedSegment:
     mt_tokens: Output
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, source: str, mt: str) -> "EncodedSegment | None":
+    def of(cls, vocabulary: Vocabulary, source: str, mt: str) -> EncodedSegment | None:
         """None if a side is empty or too long."""
         if max(len(source), len(mt)) > MAX_CHARACTERS:
             return None

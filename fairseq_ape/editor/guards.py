@@ -17,7 +17,8 @@ class Guard:
         self.model = model
         self.source = segment.source
         self.mt = segment.mt
-        source_lang, self._target_lang = model.langs or (None, None)
+        source_lang = model.langs[0] if model.langs else None
+        self._target_lang = model.langs[1] if model.langs else None
         self._source_negations = len(negations(self.source, source_lang))
         self._mt_negations = len(negations(self.mt, self._target_lang))
         self._source_words = Counter(words_of(self.source))

@@ -54,7 +54,7 @@ class KnownWords:
     max_unknown_share: float = 1.0
     term_pairs: dict[str, list[str]] = field(default_factory=dict)
 
-    def learn(self, triplets: Sequence[Triplet]) -> "KnownWords":
+    def learn(self, triplets: Sequence[Triplet]) -> KnownWords:
         """These words and those of the triplets, with the term pairs of the triplets."""
         segments = [tuple(map(words_of, (each.src, each.mt, each.pe))) for each in dict.fromkeys(triplets)]
         translated = [_unshared(source, mt) for source, mt, _ in segments]
@@ -73,7 +73,7 @@ class KnownWords:
         )
 
     @classmethod
-    def load(cls, path: Path) -> "KnownWords":
+    def load(cls, path: Path) -> KnownWords:
         stored = json.loads(path.read_bytes())
         return cls(**stored | {side: frozenset(stored[side]) for side in ("source", "target")})
 

@@ -72,7 +72,7 @@ class Model:
     def features(self) -> list[Feature]:
         return [EditFeatures(self.language_model.model.tokenizer), self.language_model, self.operation_model]
 
-    def to(self, device: torch.device | str) -> "Model":
+    def to(self, device: torch.device | str) -> Model:
         for module in (*(member.network for member in self.members), *(each.model for each in self.scorers)):
             module.to(device)
         return self
@@ -110,7 +110,7 @@ class Model:
             (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
 
     @classmethod
-    def load(cls, path: str | Path) -> "Model":
+    def load(cls, path: str | Path) -> Model:
         folder = Path(path)
         if not (folder / MANIFEST).is_file():
             raise InputError(
@@ -131,7 +131,7 @@ class Model:
             raise InputError(f"{folder}: the model is damaged ({type(error).__name__}: {error})") from error
 
     @classmethod
-    def _read(cls, folder: Path, manifest: dict[str, Any]) -> "Model":
+    def _read(cls, folder: Path, manifest: dict[str, Any]) -> Model:
         if manifest["format"] > FORMAT:
             raise InputError(
                 f"{folder}: the model has format {manifest['format']}. Upgrade fairseq_ape to read it"
@@ -188,7 +188,7 @@ def model_files(folder: Path) -> list[str]:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         is_ours = {"format", "members", "beam"} <= set(manifest) and VOCABULARY_FILE in manifest["sha256"]
         return [MANIFEST, *manifest["sha256"]] if is_ours else []
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         return []
 
 

@@ -60,7 +60,7 @@ class DeepL(Backend):
             raise
         try:
             return [_from_xml(translation["text"]) for translation in answer["translations"]]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise EngineError("its answer holds no list named translations") from None
 
 

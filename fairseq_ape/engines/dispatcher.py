@@ -4,8 +4,8 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import batched
 
-from fairseq_ape.chunks import chunks
 from fairseq_ape.engines.backend import Backend, Request, time_limit
 from fairseq_ape.engines.cache import DiskCache
 from fairseq_ape.engines.errors import EngineError, Throttled, TooLarge, timed_out
@@ -53,7 +53,8 @@ class Dispatcher:
             known = {request: self._recent[request] for request in distinct if request in self._recent}
         if self._disk and len(known) < len(distinct):
             known |= self._disk.read([request for request in distinct if request not in known])
-        batches = list(chunks((request for request in distinct if request not in known), self._size.largest))
+        unknown = (request for request in distinct if request not in known)
+        batches = [list(batch) for batch in batched(unknown, self._size.largest)]
         run = self._run_at_once if self._backend.workers > 1 and len(batches) > 1 else self._run_in_turn
         return known | run(batches)
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 
@@ -31,7 +31,6 @@ RETRIES_WHEN_FAILING = 4
 RETRIES_WHEN_UNREACHABLE = 2
 KEY_PART = 6  # Servers quote the ends of a wrong key, so a word with this many of its characters is hidden.
 
-T = TypeVar("T")
 logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each request, with the server's own words.
 
 
@@ -99,7 +98,7 @@ class Client:
         except ValueError:
             raise EngineError("its answer is not JSON") from None
 
-    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+    def _wait[T](self, work: Coroutine[Any, Any, T]) -> T:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         with self._pending.waiting(future.cancel):
             try:
@@ -116,7 +115,7 @@ class Client:
             pause = FIRST_PAUSE * 2**attempt
             try:
                 reply = await asyncio.wait_for(self._send(content), seconds)
-            except asyncio.TimeoutError:
+            except TimeoutError:
                 raise timed_out(seconds) from None
             except httpx.RequestError as error:
                 if attempt >= RETRIES_WHEN_UNREACHABLE or pause > patience:

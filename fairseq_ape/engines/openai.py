@@ -35,7 +35,7 @@ class _Reply(NamedTuple):
     ending: str | None  # Why the model stopped.
 
     @classmethod
-    def of(cls, answer: Any) -> "_Reply":
+    def of(cls, answer: Any) -> _Reply:
         match answer:
             case {"choices": [{"message": {"refusal": str(refusal)}}, *_]} if refusal:
                 return cls("", "content_filter")
@@ -126,5 +126,5 @@ def _name(code: str) -> str:
     """The language in English, with its variant: `Portuguese (Brazil)`."""
     try:
         return Locale.parse("_".join(subtags(code))).english_name or code
-    except (ValueError, UnknownLocaleError):
+    except ValueError, UnknownLocaleError:
         return language_name(code)

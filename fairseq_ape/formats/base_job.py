@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats import notes
@@ -24,8 +23,6 @@ _ORIGINS = {
     Status.UNMARKED: notes.CONFIRMED,
 }
 
-S = TypeVar("S", bound=Segment)
-
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -35,7 +32,7 @@ class Change:
     match: tuple[str, str] | None = None
 
 
-class Job(ABC, Generic[S]):
+class Job[S: Segment](ABC):
     """A bilingual file whose targets can be replaced. All else in it is kept byte for byte.
 
     `segments` holds those that may be changed: the empty ones, and MT. `withheld` counts the translations

@@ -31,7 +31,7 @@ def open_input(path: str | Path) -> Iterator[IO[bytes]]:
         yield stream
 
 
-def open_raw(path: str | Path) -> "IO[bytes] | nullcontext[IO[bytes]]":
+def open_raw(path: str | Path) -> IO[bytes] | nullcontext[IO[bytes]]:
     return nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb")
 
 

@@ -24,7 +24,7 @@ class PluralRule:
     rare: frozenset[int] = frozenset({0})  # the forms that serve only a few numbers
 
     @classmethod
-    def of(cls, header: str) -> "PluralRule":
+    def of(cls, header: str) -> PluralRule:
         rule = re.search(r"\bnplurals *= *(\d{1,4}) *;\s*plural *=([^;\n]*)", header)
         if not rule or not 0 < int(rule[1]) <= MAX_FORMS:
             return cls()
@@ -33,7 +33,7 @@ class PluralRule:
             form_of = gettext.c2py(rule[2])
             for number in _NUMBERS:
                 served[form_of(number)] += 1
-        except (ValueError, SyntaxError, ZeroDivisionError):
+        except ValueError, SyntaxError, ZeroDivisionError:
             return cls()
         rare = frozenset(form for form, count in served.items() if count < _MIN_NUMBERS_OF_COMMON_FORM)
         return cls(int(rule[1]), form_of(1), form_of(_MANY), rare)

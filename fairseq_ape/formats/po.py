@@ -216,7 +216,7 @@ class PoReader:
             try:
                 if b"msgid".decode(declared[0]) != "msgid":
                     raise LookupError
-            except (LookupError, UnicodeError):
+            except LookupError, UnicodeError:
                 raise InputError(f"{self.path}: gettext has no charset {declared[0]}") from None
             self.encoding = declared[0]
         return head
@@ -230,7 +230,7 @@ class PoReader:
 
         try:
             return _ESCAPE.sub(character, string) if "\\" in string else string
-        except (KeyError, UnicodeError):
+        except KeyError, UnicodeError:
             raise self._error(number, "an invalid escape. Write a backslash as \\\\") from None
 
     def _error(self, number: int, cause: str) -> InputError:

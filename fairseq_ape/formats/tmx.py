@@ -6,7 +6,7 @@ Each may have "attributes", the markup of its "notes" and properties, and a "seg
 
 import logging
 from collections.abc import Iterable, Mapping
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -119,7 +119,7 @@ def _make_tu(entry: Entry, codes: list[str]) -> str:
     unit, source, target = (entry.details.get(name, {}) for name in ("unit", "source", "target"))
     attributes = dict(unit.get("attributes", {}))
     if entry.date and entry.date != _last_change((unit, source, target)):
-        attributes["changedate"] = entry.date.astimezone(timezone.utc).strftime("%Y%m%dT%H%M%SZ")
+        attributes["changedate"] = entry.date.astimezone(UTC).strftime("%Y%m%dT%H%M%SZ")
     own = {_CONTEXT: entry.context, _PLURAL: entry.plural, _ORIGIN: entry.origin, _MT: entry.mt}
     lines = [
         f"<prop type={quote(kind)}>{escape(str(value))}</prop>"

@@ -108,7 +108,7 @@ def _explained(path: str | Path) -> Iterator[None]:
     """openpyxl has no error of its own for a damaged file: it raises whatever it runs into."""
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:
         raise InputError(

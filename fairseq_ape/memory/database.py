@@ -45,7 +45,7 @@ class Database:
         )
 
     @classmethod
-    def open(cls, path: str | Path) -> "Database":
+    def open(cls, path: str | Path) -> Database:
         file = Path(path).resolve()
         if not file.is_file():
             raise InputError(f"{path}: no such memory. {_HOW_TO_MAKE}")
@@ -55,7 +55,7 @@ class Database:
             database = cls._connect(path, file)
         except sqlite3.OperationalError as error:
             raise InputError(f"{path}: cannot be read ({error})") from None
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
+        except sqlite3.DatabaseError, UnicodeDecodeError:
             database = None
         if database is None or database.pragma("application_id") != APPLICATION_ID:
             raise InputError(f"{path}: not a memory, or a damaged one. {_HOW_TO_MAKE}")
@@ -67,7 +67,7 @@ class Database:
         return database
 
     @classmethod
-    def _connect(cls, path: str | Path, file: Path) -> "Database":
+    def _connect(cls, path: str | Path, file: Path) -> Database:
         """A file that was left with its log on needs room beside it, even to be read."""
         with suppress(sqlite3.OperationalError):
             return cls(path, file)._tried()
@@ -79,7 +79,7 @@ class Database:
             )
         return cls(path, file)._tried()
 
-    def _tried(self) -> "Database":
+    def _tried(self) -> Database:
         try:
             self.connection.execute("PRAGMA application_id").fetchall()
         except sqlite3.DatabaseError:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 from fairseq_ape.errors import InputError
@@ -32,9 +32,7 @@ class Journal:
         """The entry is on the disk when this returns."""
         if not (entry.source.strip() and entry.target.strip()):
             raise InputError("a confirmation needs both a source and a target")
-        entry = replace(
-            entry, date=entry.date or datetime.now(timezone.utc), origin=entry.origin or CONFIRMED
-        )
+        entry = replace(entry, date=entry.date or datetime.now(UTC), origin=entry.origin or CONFIRMED)
         refuse_read_only(self._file)
         with take_turn(self._file, _WRITING), explaining_write_errors(self._name):
             if self._store is None or not self._store.is_current():

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.entries import Entry
@@ -15,8 +14,6 @@ from fairseq_ape.memory.records import Record
 from fairseq_ape.memory.snapshot import Snapshot
 from fairseq_ape.memory.store import MemoryChanged, Store
 from fairseq_ape.repair.result import Match
-
-T = TypeVar("T")
 
 
 class Memory:
@@ -31,7 +28,7 @@ class Memory:
         self.langs = self._snapshot.store.langs
 
     @classmethod
-    def create(cls, path: str | Path, langs: tuple[str, str]) -> "Memory":
+    def create(cls, path: str | Path, langs: tuple[str, str]) -> Memory:
         """Make an empty memory, and open it."""
         if Path(path).exists():
             raise InputError(f"{path} exists already. Choose another name")
@@ -76,7 +73,7 @@ class Memory:
         """The k entries with the best fuzzy-match scores, unrepaired. Of tied entries, the newer wins."""
         return self._ask(lambda snapshot: snapshot.matches(source, threshold, k))
 
-    def _ask(self, question: Callable[[Snapshot], T]) -> T:
+    def _ask[T](self, question: Callable[[Snapshot], T]) -> T:
         while True:
             with suppress(MemoryChanged):
                 return question(self.refresh())

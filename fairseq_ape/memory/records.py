@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from fairseq_ape.formats.dates import in_utc
@@ -42,7 +42,7 @@ def to_fields(entry: Entry) -> tuple:
 
 def from_fields(source: str, target: str, fields: tuple) -> Entry:
     context, plural, seconds, origin, mt, details = fields
-    date = None if seconds is None else datetime.fromtimestamp(seconds, timezone.utc)
+    date = None if seconds is None else datetime.fromtimestamp(seconds, UTC)
     return Entry(source, target, context, plural, date, origin, mt, json.loads(details or "{}"))
 
 

@@ -1,14 +1,15 @@
 """A memory at one moment, as the pipeline asks it: for exact matches, near matches and their repair."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import batched
 from unicodedata import normalize
 
-from fairseq_ape.chunks import chunks
 from fairseq_ape.engines import Engine
 from fairseq_ape.errors import InputError
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.statistics import Statistics
-from fairseq_ape.memory.index.tokens import MAX_WORDS, fine_words, tokenize
+from fairseq_ape.memory.index.tokens import fine_words, tokenize
 from fairseq_ape.memory.live_index import IndexedTexts, catch_up, takes_in
 from fairseq_ape.memory.precedence import decide, is_as_new
 from fairseq_ape.memory.records import Claim
@@ -16,7 +17,7 @@ from fairseq_ape.memory.store import Store
 from fairseq_ape.memory.stored_index import has_plain_index, load_statistics
 from fairseq_ape.memory.variants import in_form_of, variants
 from fairseq_ape.repair.mismatches import Neighbour, compare
-from fairseq_ape.repair.query import LOWEST_SCORE, NEIGHBOURS, Query
+from fairseq_ape.repair.query import NEIGHBOURS, Query, nearest
 from fairseq_ape.repair.repairer import Repairer
 from fairseq_ape.repair.result import Match
 from fairseq_ape.repair.selector.model import Selector
@@ -48,14 +49,14 @@ class Snapshot:
     _last_record: int = 0
 
     @classmethod
-    def load(cls, store: Store) -> "Snapshot":
+    def load(cls, store: Store) -> Snapshot:
         statistics = load_statistics(store)
         texts = IndexedTexts(store, raw=0 if has_plain_index(store) else statistics.size)
         stored = store.read("selector")
         repairer = Repairer(statistics, texts, stored and Selector.from_json(stored), langs=store.langs)
         return cls(store, statistics, texts, repairer).caught_up()
 
-    def caught_up(self) -> "Snapshot":
+    def caught_up(self) -> Snapshot:
         """This snapshot, or a new one with what has been confirmed since."""
         last_record = self.store.last_record()
         if last_record == self._last_record:
@@ -93,12 +94,9 @@ class Snapshot:
     def near(self, source: str, threshold: float) -> Query | None:
         """A source with its nearest entries, if one reaches the threshold."""
         words = tokenize(source)
-        best = self._search(source, words, threshold, 1) if len(words) <= MAX_WORDS else []
-        if not best:
+        found = self._in_force(nearest(partial(self._search, source), words, threshold))[:NEIGHBOURS]
+        if not found:
             return None
-        if best[0][1] < 100:
-            best = self._search(source, words, LOWEST_SCORE, NEIGHBOURS) or best
-        found = self._in_force(best)[:NEIGHBOURS]
         return Query(source, words, [self._neighbour(words, entry, score) for entry, score in found])
 
     def repairer(self, engine: Engine | None, paper: bool = False) -> Repairer:
@@ -135,7 +133,7 @@ class Snapshot:
         """For each source that was found, its winning entry and those that are as new, but no older one."""
         scores = {self[entry][0]: (entry, score) for entry, score in found}
         claims: dict[str, list[Claim]] = {}
-        for sources in chunks(scores, SOURCES_ASKED_TOGETHER):
+        for sources in batched(scores, SOURCES_ASKED_TOGETHER):
             claims |= self.store.claims(sources, self._last_record)
         in_force = []
         for source, (entry, score) in scores.items():

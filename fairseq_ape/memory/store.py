@@ -63,7 +63,7 @@ class Store:
         self.generation: str | None = self.about.get("generation")
 
     @classmethod
-    def open(cls, path: str | Path, langs: tuple[str, str] | None = None) -> "Store":
+    def open(cls, path: str | Path, langs: tuple[str, str] | None = None) -> Store:
         """A memory in other languages than `langs` is refused."""
         store = cls(Database.open(path))
         if langs and not fits(store.langs, langs):
@@ -71,7 +71,7 @@ class Store:
         return store
 
     @classmethod
-    def create(cls, database: Database, langs: tuple[str, str]) -> "Store":
+    def create(cls, database: Database, langs: tuple[str, str]) -> Store:
         """Make the tables in an empty file."""
         database.connection.executescript(_FORMAT_1)
         _write(database, "about", {"langs": langs, "trained_on": 0, "with_engine": False})

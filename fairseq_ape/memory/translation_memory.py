@@ -30,7 +30,7 @@ class TranslationMemory(Memory):
         pairs: Iterable[Entry | tuple[str, str]],
         langs: tuple[str, str] | None = None,
         engine: Engine | str | None = None,
-    ) -> "TranslationMemory":
+    ) -> TranslationMemory:
         """Make a memory of (source, target) pairs, or add them to one, and open it."""
         engine = open_engine(engine, languages(path, langs)) if isinstance(engine, str) else engine
         build(path, pairs, langs, engine)

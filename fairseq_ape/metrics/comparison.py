@@ -40,7 +40,7 @@ class Settings:
     @classmethod
     def suited_to(
         cls, references: Sequence[str], tokenizer: str | None = None, case_sensitive: bool = True
-    ) -> "Settings":
+    ) -> Settings:
         """Settings for these references. Raw text gets the usual: TER between whitespace, BLEU after 13a."""
         chosen = tokenizer or choose_tokenizer(references)
         return cls(tokenizer or ("none" if chosen == "13a" else chosen), chosen, case_sensitive)

@@ -30,7 +30,7 @@ class Words:
     end: np.ndarray
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Words":
+    def of(cls, texts: Sequence[str]) -> Words:
         ends = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum()
         hashes, bounds = _hash_segments(code_points("".join(texts)), ends)
         words = cls(hashes, bounds[:-1], bounds[1:])
@@ -46,7 +46,7 @@ class Words:
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return self.hashes, self.begin, self.end
 
-    def take(self, rows: np.ndarray) -> "Words":
+    def take(self, rows: np.ndarray) -> Words:
         """The given segments, without a copy of their words: one reference can face many hypotheses."""
         return Words(self.hashes, self.begin[rows], self.end[rows])
 

@@ -20,7 +20,7 @@ class Distribution(NamedTuple):
     scores: Tensor  # [N, M]
 
     @classmethod
-    def of(cls, log_probs: Tensor) -> "Distribution":
+    def of(cls, log_probs: Tensor) -> Distribution:
         """The distribution that `log_probs` [N, V] spell out in full."""
         count = len(log_probs)
         row = torch.arange(count, device=log_probs.device)

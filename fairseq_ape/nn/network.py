@@ -1,14 +1,13 @@
 """The one contract of every network: a next-token distribution, given the source, the MT and a prefix."""
 
 from abc import ABC, abstractmethod
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from fairseq_ape.nn.distribution import Distribution
 
-Tensors = TypeVar("Tensors", bound=tuple)
 NEVER = -1e4  # A score that no softmax notices. Minus infinity would turn into NaN when weighted.
 
 
@@ -33,7 +32,7 @@ class Network(nn.Module, ABC):
         """What may follow the previous tokens [N], at first EOS, and the state after them."""
 
 
-def take(tensors: Tensors, rows: Tensor) -> Tensors:
+def take[Tensors: tuple](tensors: Tensors, rows: Tensor) -> Tensors:
     """The given rows of an encoder's output or of a state."""
     return type(tensors)(*[tensor.index_select(0, rows) for tensor in tensors])
 

@@ -23,7 +23,7 @@ class Vocabulary:
         self._space_mark = [self._pieces.piece_to_id(f"<0x{byte:02X}>") for byte in _SPACE_MARK.encode()]
 
     @classmethod
-    def load(cls, folder: str | Path) -> "Vocabulary":
+    def load(cls, folder: str | Path) -> Vocabulary:
         """The vocabulary of a data folder or a model folder."""
         path = Path(folder) / VOCABULARY_FILE
         if not path.is_file():
@@ -36,7 +36,7 @@ class Vocabulary:
             raise InputError(f"{path} is damaged") from None
 
     @classmethod
-    def learn(cls, texts: Iterable[str], size: int) -> "Vocabulary":
+    def learn(cls, texts: Iterable[str], size: int) -> Vocabulary:
         """Learn at most `size` subwords; little text gives fewer."""
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(

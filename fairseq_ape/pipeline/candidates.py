@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import batched
 from typing import TYPE_CHECKING
 
-from fairseq_ape.chunks import chunks
 from fairseq_ape.engines import Engine
 from fairseq_ape.pipeline.checks import Checks
 from fairseq_ape.pipeline.choice import choose, is_unbeatable
@@ -35,36 +35,37 @@ class Drafter:
 
     `paper` repairs with the engine's patches alone, and then prefers any repair that passes the checks.
     With `memory_only` no MT is a candidate, and with `mt_only` no repair is. `given_quality` is that of the
-    MT that the user brings.
+    MT that the user brings. `snapshot` is the memory as of `refreshed`.
     """
 
-    memory: "Memory | Snapshot | None"
+    memory: Memory | None
     engine: Engine | None
-    editor: "Editor | None"
+    editor: Editor | None
     experience: Experience
     threshold: float = 60
     paper: bool = False
     memory_only: bool = False
     mt_only: bool = False
     given_quality: Quality = field(default_factory=Quality)
+    snapshot: Snapshot | None = None
 
     @cached_property
     def checks(self) -> Checks:
-        return self.experience.checks(None if self.memory is None else self.memory.statistics)
+        return self.experience.checks(None if self.snapshot is None else self.snapshot.statistics)
 
-    def refreshed(self) -> "Drafter":
+    def refreshed(self) -> Drafter:
         """A drafter for one batch, with the memory as it is now."""
         if self.memory is None:
             return self
         snapshot = self.memory.refresh()
         self.experience.refresh()
-        return replace(self, memory=snapshot)
+        return replace(self, snapshot=snapshot)
 
     def exact(self, request: Request) -> Translation | None:
         """Only its syntax is checked, since a person has vouched for its meaning."""
-        if self.memory is None:
+        if self.snapshot is None:
             return None
-        if not (found := self.memory.exact(request.source, request.context, request.plural)):
+        if not (found := self.snapshot.exact(request.source, request.context, request.plural)):
             return None
         warnings = syntax_findings(request.source, found.text, request.dialect)
         if found.rivals:
@@ -123,23 +124,25 @@ class Drafter:
         if self.mt_only:
             return [Translation(request.source) for request in requests]
         drafts = [self._without_match(request) for request in requests]
-        if self.memory is None:
+        if self.snapshot is None:
             return drafts
         sources = [draft.source for draft in drafts if draft.origin == "none" and draft.source.strip()]
         if self.paper:
             repaired = self._repair(sources)
         else:
-            repaired = repair_with_pairs(self._repair, self.memory.statistics, sources)
+            repaired = repair_with_pairs(self._repair, self.snapshot.statistics, sources)
         return [repaired.get(draft.source, draft) if draft.origin == "none" else draft for draft in drafts]
 
     def _repair(self, sources: Sequence[str]) -> dict[str, Translation]:
         """A draft for each source that has a near match."""
-        assert self.memory is not None
-        queries = {source: query for source in sources if (query := self.memory.near(source, self.threshold))}
+        assert self.snapshot is not None
+        queries = {
+            source: query for source in sources if (query := self.snapshot.near(source, self.threshold))
+        }
         engine = self.engine if self.engine and (self.engine.may_read_memory or self.paper) else None
-        repairs = self.memory.repairer(engine, self.paper).repair(list(queries.values()))
+        repairs = self.snapshot.repairer(engine, self.paper).repair(list(queries.values()))
         return {
-            source: self._repaired(repair, Match(*self.memory[query.match.entry], query.match.score))
+            source: self._repaired(repair, Match(*self.snapshot[query.match.entry], query.match.score))
             for (source, query), repair in zip(queries.items(), repairs, strict=True)
         }
 
@@ -163,8 +166,8 @@ class Drafter:
                 _judge(self.experience.quality_of(self.engine), answer, rivals[request])
         drafts = [self.raw_mt(request, answers.get(request, request.mt or "")) for request in rivals]
         if self.editor:
-            drafts = [draft for chunk in chunks(drafts, EDITED_TOGETHER) for draft in self._post_edit(chunk)]
-        if self.memory is None or not drafts:
+            drafts = [draft for chunk in batched(drafts, EDITED_TOGETHER) for draft in self._post_edit(chunk)]
+        if self.snapshot is None or not drafts:
             return drafts
         corrections = self.experience.corrections
         return [
@@ -176,8 +179,8 @@ class Drafter:
         if self.engine is None or not sources:
             return []
         examples = None
-        if self.memory is not None and self.engine.takes_examples and self.engine.may_read_memory:
-            matches = (self.memory.matches(source, LOWEST_EXAMPLE_SCORE, EXAMPLES) for source in sources)
+        if self.snapshot is not None and self.engine.takes_examples and self.engine.may_read_memory:
+            matches = (self.snapshot.matches(source, LOWEST_EXAMPLE_SCORE, EXAMPLES) for source in sources)
             examples = [[(match.source, match.target) for match in nearest] for nearest in matches]
         return self.engine.translate(sources, examples)
 

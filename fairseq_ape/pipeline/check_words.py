@@ -125,7 +125,7 @@ def _telling(surprises: dict[int, float], spare_words: int, least: float) -> lis
 
 
 def _tail(word: str) -> str:
-    """Where a compound's later parts are. A prefix, which may turn the sense round, is too short for a part."""
+    """Where a compound's later parts are. A prefix, which may turn the sense round, is too short for one."""
     form = fold(word)
     if "-" in form:
         return form

@@ -37,7 +37,7 @@ class _Side:
     words: list[str]
 
     @classmethod
-    def of(cls, text: str) -> "_Side":
+    def of(cls, text: str) -> _Side:
         prose = blank(text, scan(text), "\0")
         spans = [(start, end) for start, end in locate(prose) if prose[start] != "\0"]
         return cls(prose, spans, [prose[start:end] for start, end in spans])
@@ -77,7 +77,7 @@ class Checks:
 
     @cached_property
     def _word_check(self) -> WordCheck | None:
-        return self.statistics and WordCheck(self.statistics, self._polarity)
+        return WordCheck(self.statistics, self._polarity) if self.statistics else None
 
     def _numbers(self, source: _Side, target: _Side) -> Finding | None:
         finding = _number_finding(source, target, self.langs)

@@ -6,7 +6,7 @@ from fairseq_ape.pipeline.result import Translation
 
 # MT of unknown quality is taken to be as good as today's best, so that only a sure repair displaces it.
 ASSUMED_CONFIDENCE = 0.9
-# Both confidences are estimates, and the user is no worse off with the MT. So a repair must lead by this much.
+# Both confidences are estimates, and the user is no worse off with the MT. So a repair must lead by this.
 MT_MARGIN = 0.1
 
 

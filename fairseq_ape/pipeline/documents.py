@@ -6,9 +6,9 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import batched
 from pathlib import Path
 
-from fairseq_ape.chunks import chunks
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.jobs import open_job
 from fairseq_ape.formats.lines import read_lines, read_parallel, write_lines
@@ -94,7 +94,7 @@ class Lines(Document):
         return self._size and (len(translation.source.encode(errors="replace")) + 1) / self._size
 
     def _checked(self, translator: Translator) -> Iterator[Request]:
-        for number, chunk in enumerate(chunks(self.requests, CHECKED_TOGETHER)):
+        for number, chunk in enumerate(batched(self.requests, CHECKED_TOGETHER)):
             if not number:
                 self._refuse_misfit(translator, chunk)
             skipped = f", after line {number * CHECKED_TOGETHER}" if number else ""

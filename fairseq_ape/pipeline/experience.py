@@ -25,12 +25,20 @@ MAX_TRIPLETS = 10_000  # The latest confirmations, from which corrections are le
 class Experience:
     """Follows a memory, if there is one. Threads may share it."""
 
-    def __init__(self, memory: "Memory | None", langs: tuple[str, str] | None) -> None:
+    def __init__(self, memory: Memory | None, langs: tuple[str, str] | None) -> None:
         self._memory = memory
         self._lock = threading.Lock()
         self._generation: object = None
         self._checks = Checks(langs)
         self._forget()
+
+    def _forget(self) -> None:
+        self._corrections = Corrections()
+        self._unlearnt: deque[Entry] = deque(maxlen=MAX_TRIPLETS)
+        self._last_triplet = 0
+        self._confirmed = Quality()
+        self._engines: dict[str, Quality] = defaultdict(Quality)
+        self._tried: set[str] = set()
 
     def refresh(self) -> None:
         """Take in what any process has confirmed or removed since the last call."""
@@ -64,13 +72,13 @@ class Experience:
             checks = self._checks = Checks(checks.langs, statistics)
         return checks
 
-    def mt_confidence(self, editor: "Editor | None", observed: Quality) -> float | None:
+    def mt_confidence(self, editor: Editor | None, observed: Quality) -> float | None:
         """Of raw MT: by the latest confirmations, else as `observed`, else by a model's validation."""
-        validated = editor and _share_unedited(editor.model.validation["mt_ter"])
+        validated = _share_unedited(editor.model.validation["mt_ter"]) if editor else None
         known = self._confirmed.confidence, observed.confidence, validated
         return next((confidence for confidence in known if confidence is not None), None)
 
-    def edited_confidence(self, editor: "Editor", observed: Quality) -> float:
+    def edited_confidence(self, editor: Editor, observed: Quality) -> float:
         """Of the model's output."""
         figures = editor.model.validation
         saved = _share_unedited(figures["ter"]) - _share_unedited(figures["mt_ter"])
@@ -95,14 +103,6 @@ class Experience:
             for mt, (_, target) in zip(engine.translate(source for source, _ in pairs), pairs, strict=True):
                 quality.add(mt, target)
             self._tried.add(engine.name)
-
-    def _forget(self) -> None:
-        self._corrections = Corrections()
-        self._unlearnt: deque[Entry] = deque(maxlen=MAX_TRIPLETS)
-        self._last_triplet = 0
-        self._confirmed = Quality()
-        self._engines: dict[str, Quality] = defaultdict(Quality)
-        self._tried: set[str] = set()
 
 
 def _share_unedited(ter: float) -> float:

@@ -48,7 +48,7 @@ class Unwrapped:
     pairs: list[Pair]
 
     @classmethod
-    def of(cls, source: str) -> "Unwrapped":
+    def of(cls, source: str) -> Unwrapped:
         halves = _halves(source)
         if len(halves) > MAX_PAIRS:
             return cls(source, [])

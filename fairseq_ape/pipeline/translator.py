@@ -41,7 +41,7 @@ class Translator:
         self,
         memory: Memory | str | Path | None = None,
         engine: Engine | str | None = None,
-        model: "Editor | str | Path | None" = None,
+        model: Editor | str | Path | None = None,
         *,
         langs: Langs | None = None,
         threshold: float = 60,
@@ -85,7 +85,7 @@ class Translator:
         self.memory.confirm(Entry(source, target, context, mt=mt if mt and mt.strip() else None))
         self._confirmations += 1
 
-    def using(self, **changes: Any) -> "Translator":
+    def using(self, **changes: Any) -> Translator:
         """A view that shares all that is loaded, with other fields of its `Drafter`, as `engine=None`."""
         view = copy.copy(self)
         view._drafter = replace(self._drafter, **changes)
@@ -125,7 +125,7 @@ def _translate_afresh(drafter: Drafter, requests: list[Request]) -> list[Transla
             return translate_batch(drafter.refreshed(), requests)
 
 
-def _open_editor(model: "Editor | str | Path | None") -> "Editor | None":
+def _open_editor(model: Editor | str | Path | None) -> Editor | None:
     if not isinstance(model, str | Path):
         return model
     from fairseq_ape.editor.editor import Editor

@@ -33,7 +33,7 @@ class TripletDataset(FairseqDataset):
         self.starts = np.cumsum([0, *map(len, sizes)])
 
     @classmethod
-    def load(cls, folder: Path, mixture: str) -> "TripletDataset":
+    def load(cls, folder: Path, mixture: str) -> TripletDataset:
         """A split, or a mixture such as `artificial+train*20`, which repeats `train` 20 times."""
         parts = []
         for term in mixture.split("+"):

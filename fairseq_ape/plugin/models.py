@@ -59,7 +59,7 @@ class ApeModel(BaseFairseqModel):
             self.register_buffer(name, tensor)
 
     @classmethod
-    def build_model(cls, cfg: Any, task: Any) -> "ApeModel":
+    def build_model(cls, cfg: Any, task: Any) -> ApeModel:
         options = {name: getattr(cfg, name) for name in getattr(cls, "__dataclass").__dataclass_fields__}
         return cls(build_network(cls.architecture, options, task.vocabulary), task)
 

@@ -82,9 +82,10 @@ class PhraseEvidence:
 
 
 class Answers:
-    """`places` has the draft's positions for each word of the query, and `used` those that were changed or taken over.
+    """`places` has the draft's positions for each word of the query.
 
-    `lost` has the stored words that were removed although nothing else translates their source.
+    `used` has those that were changed or taken over, and `lost` the stored words that were removed although
+    nothing else translates their source.
     """
 
     def __init__(
@@ -183,7 +184,7 @@ class Answers:
         start = max((k for k in target.kept if k < j), default=-1) + 1
         end = min((k for k in target.kept if k > j), default=len(target.stored))
         is_part_of_change = any(source.owners[k] & source.gone.keys() for k in range(start, end))
-        return not is_part_of_change and target.place_of(j) not in target.added
+        return not is_part_of_change and not target.slot_of(j)
 
     def _take(self, position: int, found: list[int]) -> None:
         self.places[position] += found

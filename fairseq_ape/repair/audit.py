@@ -215,7 +215,7 @@ class _Audit:
             if not copies or len(set(map(source.replacement, equals))) == 1:
                 continue
             if self._copy_beside_neighbours(i, copies) != source.translation_of(i):
-                yield Fault("ambiguous", gap, tuple(map(target.place_of, copies)))
+                yield Fault("ambiguous", gap, tuple(at for j in copies for at in target.slot_of(j)))
 
     def _copy_beside_neighbours(self, i: int, copies: list[int]) -> list[int]:
         """The copies that stand next to a sure translation of the word before or after the source's."""

@@ -40,7 +40,7 @@ class Draft:
         patches: list[Proposal],
         saving: float = 0.0,
         settled: Iterable[int] = (),
-    ) -> "Draft":
+    ) -> Draft:
         """The `settled` gaps need no patch: their new words translate as the old ones did."""
         match, answered = query.neighbours[rank], set(settled)
         words = list(match.target)

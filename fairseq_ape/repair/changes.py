@@ -60,18 +60,23 @@ class TargetChanges:
         self.stored = stored
         self.words = words
         self.forms = [fold(word) for word in words]
-        shared = shared_words(list(map(_slot, stored)), list(map(_slot, words)))
+        shared = shared_words(list(map(_compared, stored)), list(map(_compared, words)))
         self.kept = {j: at for j, at in shared if stored[j].lower() == words[at].lower()}
         staying = set(self.kept.values())
         self.added = [at for at in range(len(words)) if at not in staying]
         self.removed = [j for j in range(len(stored)) if j not in self.kept]
 
-    def place_of(self, j: int) -> int:
-        """Where a stored word stands in the draft, or would stand."""
-        return self.kept.get(j, max((at + 1 for other, at in self.kept.items() if other < j), default=0))
+    def slot_of(self, j: int) -> range:
+        """Where a stored word stands in the draft, or else the added words in its place."""
+        if j in self.kept:
+            return range(self.kept[j], self.kept[j] + 1)
+        start = max((at + 1 for other, at in self.kept.items() if other < j), default=0)
+        return range(
+            start, min((at for other, at in self.kept.items() if other > j), default=len(self.words))
+        )
 
 
-def _slot(word: str) -> str:
+def _compared(word: str) -> str:
     """Numbers that trade places have changed, not moved."""
     return NUMBER_CLASS if fold(word) == NUMBER_CLASS else word.lower()
 

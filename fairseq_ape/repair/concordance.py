@@ -1,7 +1,6 @@
 """Where one part of a memory has a word, on either side of its entries."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numba import njit
@@ -16,10 +15,8 @@ SOURCE, TARGET = range(2)
 SAMPLE = 100  # Occurrences read of each word.
 CACHED_WORDS = 50_000
 
-Derived = TypeVar("Derived")
 
-
-def kept_with(part: Statistics, make: Callable[..., Derived], *arguments: Hashable) -> Derived:
+def kept_with[Derived](part: Statistics, make: Callable[..., Derived], *arguments: Hashable) -> Derived:
     """`make(part, *arguments)`, made once and kept for as long as that part of the index lives."""
     key = make, *arguments
     if key not in part.derived:

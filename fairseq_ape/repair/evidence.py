@@ -9,7 +9,7 @@ from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import fold, is_prose
 from fairseq_ape.repair.concordance import CACHED_WORDS, SOURCE, TARGET, kept_with
 from fairseq_ape.repair.query import Words
-from fairseq_ape.repair.renderings import Renderings
+from fairseq_ape.repair.renderings import Renderings, Tally
 from fairseq_ape.repair.roles import CONTENT, FILLER, Roles
 from fairseq_ape.text.numbers import number_words
 
@@ -20,6 +20,7 @@ MAX_OPTIONAL_CONTENT_SHARE = 0.4
 FRAGMENT_RATIO = 3
 MAX_RARE_COUNT = 6  # Of a word this rare, one occurrence is evidence.
 MAX_DOUBTED_COUNT = 30  # The links of a word this rare are held against the company that it keeps.
+MIN_TELLING_COUNT = 3  # Entries in which a word and its partner always meet.
 MIN_CLAIMING_OVERLAP = 0.8
 
 Places = frozenset[tuple[int, int]]  # A part of the memory, and an entry of it.
@@ -61,7 +62,7 @@ class Evidence:
         self._places = lru_cache(CACHED_WORDS)(self._find_places)
 
     @classmethod
-    def of(cls, statistics: Statistics, langs: tuple[str, str] | None) -> "Evidence":
+    def of(cls, statistics: Statistics, langs: tuple[str, str] | None) -> Evidence:
         """The same one until the memory changes."""
         derived = statistics.parts[-1].derived
         if (cls, langs) not in derived:
@@ -78,33 +79,49 @@ class Evidence:
     def _find_usage(self, word: str) -> Usage:
         if word != fold(word) and is_prose(word):
             return self.usage(fold(word))
-        counts: Counter[Words] = Counter()
-        negated: Counter[Words] = Counter()
-        for part in self._parts:
-            counts.update(part.tally(fold(word)).counts)
-            negated.update(part.tally(fold(word)).negated)
-        total = counts.total()
-        word_counts: Counter[str] = Counter()
-        for words, count in counts.items():
-            word_counts.update(dict.fromkeys(words, count))
-
-        least = 1 if total <= MAX_RARE_COUNT else max(2, MIN_RENDERING_SHARE * total)
-        shares = {form: count / total for form, count in word_counts.items() if count >= least}
-        is_doubted = is_prose(word) and 0 < total <= MAX_DOUBTED_COUNT
-        disputed = {
-            form: rival for form in shares if is_doubted and (rival := self._better_claim(word, form))
-        }
-        shares = {form: share for form, share in shares.items() if form not in disputed}
-        renderings = [
-            Rendering(words, count / total, negated[words] / count)
-            for words, count in counts.most_common()
-            if words
-            and count >= least
-            and disputed.keys().isdisjoint(words)
-            and not _is_fragment(words, counts)
-        ]
+        places = self._places(word, SOURCE) if is_prose(word) else frozenset()
+        is_doubted = 0 < len(places) <= MAX_DOUBTED_COUNT
         twins = self._twins(word) if is_doubted else frozenset()
-        return Usage(total, renderings, shares, self._is_optional(word, counts, shares), twins, disputed)
+        is_telling = is_doubted and not twins and len(places) >= MIN_TELLING_COUNT
+        tally = self._tally(word, self._constant_partners(word) if is_telling else set())
+
+        total = tally.counts.total()
+        least = 1 if total <= MAX_RARE_COUNT else max(2, MIN_RENDERING_SHARE * total)
+        forms = Counter(form for words in tally.counts.elements() for form in set(words))
+        claims = {
+            form: is_doubted and self._better_claim(word, form)
+            for form, count in forms.items()
+            if count >= least
+        }
+        disputed = {form: rival for form, rival in claims.items() if rival}
+        shares = {form: forms[form] / total for form, rival in claims.items() if not rival}
+        renderings = [
+            Rendering(words, count / total, tally.negated[words] / count)
+            for words, count in tally.counts.most_common()
+            if count >= least
+            and words
+            and shares.keys() >= set(words)
+            and not _is_fragment(words, tally.counts)
+        ]
+        return Usage(
+            total, renderings, shares, self._is_optional(word, tally.counts, shares), twins, disputed
+        )
+
+    def _tally(self, word: str, partners: set[str]) -> Tally:
+        """Of all parts together, with the `partners` in every rendering."""
+        pooled = Tally(Counter(), Counter())
+        for tally in (part.tally(fold(word)) for part in self._parts):
+            for words, count in tally.counts.items():
+                completed = tuple(sorted(partners.union(words)))
+                pooled.counts[completed] += count
+                pooled.negated[completed] += tally.negated[words]
+        return pooled
+
+    def _constant_partners(self, word: str) -> set[str]:
+        """Content words that stand in the targets of just this word's entries, whatever the aligner says."""
+        places = self._places(word, SOURCE)
+        partners = (form for form in self._words_at(places, TARGET) if self._places(form, TARGET) == places)
+        return {form for form in partners if self.roles.of_target(form) == CONTENT}
 
     def _is_optional(self, word: str, counts: Counter[Words], shares: dict[str, float]) -> bool:
         is_negation = self.polarity.negates(word, SOURCE)  # "Cannot" has a translation beyond its "not".
@@ -121,9 +138,8 @@ class Evidence:
 
     def _twins(self, word: str) -> frozenset[str]:
         places = self._places(word, SOURCE)
-        return frozenset(
-            other for other in self._company(word, places) if self._places(other, SOURCE) == places
-        )
+        company = (other for other in self._words_at(places, SOURCE) if other != word)
+        return frozenset(other for other in company if self._places(other, SOURCE) == places)
 
     def _better_claim(self, word: str, form: str) -> str | None:
         """A source word whose entries are much the same as the target word's, and more so than this one's."""
@@ -133,16 +149,19 @@ class Evidence:
             others = self._places(other, SOURCE)
             return 2 * len(others & places) / (len(others) + len(places))
 
-        best = max([word, *self._company(word, places & self._places(word, SOURCE))], key=overlap)
+        best = max([word, *self._words_at(places & self._places(word, SOURCE), SOURCE)], key=overlap)
         return best if best != word and overlap(best) >= MIN_CLAIMING_OVERLAP else None
 
-    def _company(self, word: str, places: Places) -> list[str]:
-        """The other source words of the first of some entries."""
+    def _words_at(self, places: Places, side: int) -> list[str]:
+        """The words of the first of some entries, without its numbers and marks."""
         if not places:
             return []
         part, entry = min(places)
-        words = self._parts[part].concordance.words(entry, SOURCE)
-        return [other for other in dict.fromkeys(words) if other != word and other[0].isalpha()]
+        return [
+            word
+            for word in dict.fromkeys(self._parts[part].concordance.words(entry, side))
+            if word[0].isalpha()
+        ]
 
     def _find_places(self, word: str, side: int) -> Places:
         return frozenset(

@@ -16,8 +16,8 @@ MIN_MENDING_SAVING = -1.0
 REMEDY_SAVING = 1.0  # In word edits, for a patch that the selector has not rated.
 
 # What an unanswered gap costs, by its gravest fault, in the units of the selector's ranking.
-GAP_COSTS = {"lost": 100.0, "polarity": 10.0, "literal": 1.5, "wording": 0.2}
-OTHER_GAP_COST = 0.5
+GAP_COSTS = {"lost": 100.0, "polarity": 10.0, "literal": 2.0, "wording": 0.5}
+OTHER_GAP_COST = 1.0
 
 
 def cost(faults: Sequence[Fault]) -> float:

@@ -23,6 +23,12 @@ def keeps_polarity(answers: Answers) -> bool:
     has_changed = any(polarity.negates(word, SOURCE) for word, _ in source.words())
     if not polarity.is_countable:
         return not has_changed
+    added = (target.words[at] for at in target.added)
+    if any(
+        word.islower() and polarity.negates(word, SOURCE) and not polarity.negates(word, TARGET)
+        for word in added
+    ):
+        return False
     stored_balance = polarity.balance(source.old, target.stored)
     change = polarity.balance(source.new, target.words) - stored_balance
     if change not in _explained_changes(answers, max(stored_balance, 0)):
@@ -36,7 +42,7 @@ def keeps_polarity(answers: Answers) -> bool:
 def beside(
     evidence: Evidence, source: list[str], target: list[str], places: Places, position: int
 ) -> set[int]:
-    """Where a new negation may go: at the translations of its neighbours, or at the small words around them."""
+    """Where a new negation may go: at its neighbours' translations, or at the small words around them."""
     anchors: set[int] = set()
     for side in (range(position - 1, -1, -1), range(position + 1, len(source))):
         clause = takewhile(lambda other: source[other] not in CLAUSE_MARKS, side)

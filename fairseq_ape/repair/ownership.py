@@ -10,6 +10,8 @@ from fairseq_ape.repair.renderings import attach
 from fairseq_ape.repair.roles import CONTENT, FUNCTION, NEGATION
 
 MIN_COMPOUND_PART = 4  # Letters.
+MIN_USUAL_SHARE = 0.3
+MIN_RELATIVE_SHARE = 1 / 3
 
 Owners = list[set[int]]  # For each target word, its source positions.
 
@@ -29,6 +31,7 @@ def find_owners(evidence: Evidence, match: Neighbour) -> Owners:
         elif role == CONTENT and not owners[j] and (head := attach(links, roles, j)) >= 0:
             owners[j] = set(owners[head])
     _settle_disputes(evidence, match, owners)
+    _drop_weak_owners(evidence, match, owners)
     return owners
 
 
@@ -56,8 +59,17 @@ def _settle_disputes(evidence: Evidence, match: Neighbour, owners: Owners) -> No
             owners[j] = {i for i, other in enumerate(match.source) if fold(other) in rivals} or owners[j]
 
 
+def _drop_weak_owners(evidence: Evidence, match: Neighbour, owners: Owners) -> None:
+    """A source word's usual translation is not shared with a word that seldom has it."""
+    for j, word in enumerate(match.target):
+        shares = {i: evidence.usage(match.source[i]).shares.get(fold(word), 0) for i in owners[j]}
+        best = max(shares.values(), default=0)
+        if best >= MIN_USUAL_SHARE:
+            owners[j] = {i for i, share in shares.items() if share >= best * MIN_RELATIVE_SHARE}
+
+
 def _claim_copies(match: Neighbour, owners: Owners) -> None:
-    """A number or placeholder belongs to its like in the source, which needs no other word unless it is 8-bit."""
+    """A number or placeholder belongs to its like in the source, and to no other word unless as in 8-bit."""
     whole: set[int] = set()
     spellings = [spelling(word) for word in match.source]
     for j, word in enumerate(match.target):

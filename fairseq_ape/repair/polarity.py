@@ -30,7 +30,7 @@ class Polarity:
     """A language with no list learns its commonest negation from the other language's list."""
 
     def __init__(self, statistics: Statistics | None, langs: tuple[str, str] | None) -> None:
-        self._concordance = statistics and Concordance(statistics)
+        self._concordance = Concordance(statistics) if statistics else None
         self._langs = langs or (None, None)
         self.negates = lru_cache(CACHED_WORDS)(self._negates)
         self.may_hide = lru_cache(CACHED_WORDS)(self._may_hide)
@@ -49,7 +49,7 @@ class Polarity:
         other = 1 - side
         return [
             position
-            for position, word in enumerate(sides[side])
+            for position, word in enumerate(_with_clitics(sides[side]))
             if self.negates(word, side) and (word not in sides[other] or self.negates(word, other))
         ]
 
@@ -105,7 +105,7 @@ class Polarity:
         return is_rare or self._share_negated(word, side, self._marks[side]) >= MIN_HIDING_SHARE
 
     def _share_negated(self, word: str, side: int, explaining: np.ndarray) -> float:
-        """Of the word's entries, those whose other side has more negations than this has `explaining` words."""
+        """Of the word's entries, those with more negations opposite than `explaining` words on its side."""
         assert self._concordance
         entries = self._concordance.entries(word, side)
         own = self._concordance.count_marked(entries, side, explaining)
@@ -142,6 +142,13 @@ class Polarity:
     def _has_list(self, side: int) -> bool:
         lang = self._langs[side]
         return lang is not None and has_negation_list(lang)
+
+
+def _with_clitics(words: Sequence[str]) -> Sequence[str]:
+    """Tokenised English has "isn 't", which is three words. The first stands for all of them."""
+    if "t" not in words:
+        return words
+    return [f"{word}'t" if [*words[at + 1 : at + 3]] == ["'", "t"] else word for at, word in enumerate(words)]
 
 
 def _listed(concordance: Concordance, side: int, lang: str | None) -> list[str]:

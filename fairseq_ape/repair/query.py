@@ -1,7 +1,8 @@
 """A source to translate, with its nearest entries and all that is known of its phrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from typing import Protocol
 
@@ -20,6 +21,7 @@ MAX_ENGINE_WORDS = 12
 
 Words = tuple[str, ...]
 Edit = tuple[int, int, Words]  # The start and the end of some words, and the words to put there.
+Search = Callable[[list[str], float, int], list[tuple[int, float]]]  # With the words, a threshold and k.
 
 
 class Entries(Protocol):
@@ -36,23 +38,17 @@ class Query:
     translations: dict[Words, list[Words]] = field(default_factory=dict)  # The engine's, best first.
 
     @classmethod
-    def find(
-        cls, corpus: Corpus, text: str, threshold: float, skip_identical: bool = False
-    ) -> "Query | None":
+    def find(cls, corpus: Corpus, text: str, threshold: float, skip_identical: bool = False) -> Query | None:
         """None if no entry reaches the threshold."""
         words = tokenize(text)
-        best = corpus.search(words, threshold, 1, skip_identical) if len(words) <= MAX_WORDS else []
-        if not best:
-            return None
-        if best[0][1] < 100:
-            best = corpus.search(words, LOWEST_SCORE, NEIGHBOURS, skip_identical) or best
-        return cls(text, words, [compare(corpus, words, entry, score) for entry, score in best])
+        found = nearest(partial(corpus.search, skip_identical=skip_identical), words, threshold)
+        return cls(text, words, [compare(corpus, words, *each) for each in found]) if found else None
 
     @property
     def match(self) -> Neighbour:
         return self.neighbours[0]
 
-    def in_words_of(self, entries: Entries) -> "Query":
+    def in_words_of(self, entries: Entries) -> Query:
         """The query with the entries that it repairs cut into words as it is itself."""
         repaired = [retokenised(each, self.words, entries[each.entry]) for each in self.neighbours[:REPAIRED]]
         return replace(self, neighbours=repaired + self.neighbours[REPAIRED:])
@@ -78,6 +74,14 @@ class Query:
                     ):
                         asked.setdefault(tuple(words[start:end]), text[spans[start][0] : spans[end - 1][1]])
         return asked
+
+
+def nearest(search: Search, words: list[str], threshold: float) -> list[tuple[int, float]]:
+    """The entries to consult, with their scores, if the best of them reaches the threshold."""
+    best = search(words, threshold, 1) if len(words) <= MAX_WORDS else []
+    if best and best[0][1] < 100:
+        return search(words, LOWEST_SCORE, NEIGHBOURS) or best
+    return best
 
 
 def consult(

@@ -1,4 +1,4 @@
-"""Patches for what the memory's phrases seldom mend: a negation that comes or goes, a spelt number, a name."""
+"""Patches for what the memory's phrases seldom mend: a negation, a spelt number, a name."""
 
 from collections.abc import Iterator
 
@@ -47,7 +47,7 @@ def _insertions(
     change = after.minus(before.rows)
     fluency = change["log_probability"] + change["ending_log_probability"]
     best = [edits[number] for number in np.argsort(-fluency, kind="stable")[:MAX_PLACES]]
-    return [Proposal(*edit, gap, gap, "memory") for edit in best]
+    return [Proposal(start, end, words, gap, gap, "memory") for start, end, _ in best]
 
 
 def _deletions(evidence: Evidence, source: SourceChanges, gap: int, i: int) -> list[Proposal]:

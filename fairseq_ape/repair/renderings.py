@@ -102,10 +102,10 @@ def _renderings(
         word_roles = roles[words]
         uncross(links, word_roles, folds[source.ids[first:last]] == negation)
         size = 0
-        for at in np.flatnonzero(word_roles == CONTENT):
-            head = at if links[at] >= 0 else attach(links, word_roles, at)
+        for j in np.flatnonzero(word_roles == CONTENT):
+            head = j if links[j] >= 0 else attach(links, word_roles, int(j))
             if head >= 0 and links[head] == position - first and size < MAX_RENDERING_WORDS:
-                rows[row, size] = words[at]
+                rows[row, size] = words[j]
                 size += 1
         linked = source.links[position]
         if not size and linked >= 0 and word_roles[linked] != NEGATION and links[linked] == position - first:

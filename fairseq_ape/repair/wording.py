@@ -18,7 +18,7 @@ def doubtful_wordings(answers: Answers, query: Query) -> Iterator[tuple[int, ran
 
 
 def _new_neighbours(answers: Answers, query: Query) -> Iterator[tuple[int, range]]:
-    """Two words meet for the first time. One that takes another's place also takes its part in the sentence."""
+    """Two words meet for the first time. One that takes another's place also takes its role in the text."""
     source, places, words = answers.source, answers.places, answers.target.words
     for left, right in pairwise(range(len(source.new))):
         gaps = [source.fresh[position] for position in (left, right) if position in source.fresh]
@@ -47,9 +47,9 @@ def _bereft_neighbours(answers: Answers) -> Iterator[tuple[int, range]]:
 def _takes_old_place(answers: Answers, gap: int) -> bool:
     source = answers.source
     olds = [i for i in source.gone_in(gap) if answers.is_meaningful(source.old[i])]
-    slots = [answers.target.place_of(j) for i in olds for j in source.translation_of(i)]
+    slots = [answers.target.slot_of(j) for i in olds for j in source.translation_of(i)]
     places = [at for position in source.fresh_in(gap) for at in answers.places[position]]
-    return any(abs(slot - at) <= 1 for slot in slots for at in places)
+    return any(slot.start - 1 <= at <= slot.stop for slot in slots for at in places)
 
 
 def _is_one_for_one(answers: Answers, gap: int) -> bool:

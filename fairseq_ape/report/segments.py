@@ -34,7 +34,7 @@ def _with_repair(segment: ScoredSegment, place: str) -> ScoredSegment:
     """A segment without a match had nothing to repair, so it is its own baseline."""
     try:
         repair = json.loads(segment.hypothesis)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         repair = None
     match repair:
         case {"text": str(text), "match": {"target": str(before)}}:

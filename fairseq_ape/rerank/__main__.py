@@ -169,7 +169,7 @@ def osm(args: argparse.Namespace) -> None:
     OperationModel.estimate([mt for mt, _ in pairs], [ref for _, ref in pairs], args.order).save(args.output)
 
 
-def _open(args: argparse.Namespace) -> "tuple[Reranker, Iterator[Sentence]]":
+def _open(args: argparse.Namespace) -> tuple[Reranker, Iterator[Sentence]]:
     from fairseq_ape.rerank.features import Feature, LanguageModel, OperationModel
     from fairseq_ape.rerank.reranker import Reranker, read_sentences
 

@@ -36,7 +36,7 @@ class Candidates:
         *,
         add_mt: bool = True,
         sources: Sequence[str] | None = None,
-    ) -> "Candidates":
+    ) -> Candidates:
         """The lists' own features, then those computed by `features`.
 
         With `add_mt` the raw MT is a candidate, and the weight of `is_mt` is the margin to beat it by.
@@ -71,7 +71,7 @@ class Candidates:
         """Each row's sentence."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
 
-    def only(self, names: Sequence[str]) -> "Candidates":
+    def only(self, names: Sequence[str]) -> Candidates:
         columns = [self.names.index(name) for name in names]
         return replace(self, names=tuple(names), values=self.values[:, columns].copy())
 

@@ -97,14 +97,14 @@ class LanguageModel:
     @classmethod
     def estimate(
         cls, texts: Sequence[str], order: int = ORDER, tokenizer: str | None = None
-    ) -> "LanguageModel":
+    ) -> LanguageModel:
         tokenizer = tokenizer or choose_tokenizer(texts)
         return cls(
             NgramModel.estimate(map(str.split, tokenize(texts, tokenizer)), order, tokenizer=tokenizer)
         )
 
     @classmethod
-    def load(cls, path: str | Path, name: str = "lm") -> "LanguageModel":
+    def load(cls, path: str | Path, name: str = "lm") -> LanguageModel:
         with Path(path).open("rb") as stream:
             ours = Path(path).suffix == ".npz" or stream.read(4) == b"PK\x03\x04"
         return cls(NgramModel.load(path) if ours else KenLM(path), name)
@@ -134,7 +134,7 @@ class OperationModel:
     @classmethod
     def estimate(
         cls, mts: Sequence[str], post_edits: Sequence[str], order: int = ORDER, tokenizer: str | None = None
-    ) -> "OperationModel":
+    ) -> OperationModel:
         tokenizer = tokenizer or choose_tokenizer(post_edits)
         sequences = list(operation_sequences(tokenize(mts, tokenizer), tokenize(post_edits, tokenizer)))
         counts = Counter(itertools.chain.from_iterable(sequences))
@@ -142,7 +142,7 @@ class OperationModel:
         return cls(NgramModel.estimate(_generalize(sequences, common), order, "operations", tokenizer))
 
     @classmethod
-    def load(cls, path: str | Path) -> "OperationModel":
+    def load(cls, path: str | Path) -> OperationModel:
         return cls(NgramModel.load(path, "operations"))
 
     def save(self, path: str | Path) -> None:

@@ -46,7 +46,7 @@ class NgramModel:
     @classmethod
     def estimate(
         cls, sentences: Iterable[Sequence[str]], order: int, kind: str = "words", tokenizer: str = "none"
-    ) -> "NgramModel":
+    ) -> NgramModel:
         ids: dict[str, int] = defaultdict(
             itertools.count(len(SPECIALS)).__next__, dict.fromkeys(SPECIALS, UNK)
         )
@@ -62,7 +62,9 @@ class NgramModel:
     def score(self, sentences: Iterable[Sequence[str]]) -> np.ndarray:
         """Each sentence's natural log probability, its end included."""
         unknown = itertools.repeat(UNK)
-        tokens = np.fromiter(_chain(map(self.ids.get, words, unknown) for words in sentences), np.int64)
+        tokens = np.fromiter(
+            _chain(map(self.ids.get, words, unknown, strict=False) for words in sentences), np.int64
+        )
         log_prob = self.orders[0].log_prob[tokens].astype(float)
         at, places = np.arange(len(tokens)), tokens  # Where the known n-grams end, and which they are.
         for shorter, order in itertools.pairwise(self.orders):
@@ -88,7 +90,7 @@ class NgramModel:
             np.savez(stream, **arrays)  # type: ignore[arg-type]
 
     @classmethod
-    def load(cls, path: str | Path, kind: str = "words") -> "NgramModel":
+    def load(cls, path: str | Path, kind: str = "words") -> NgramModel:
         with Path(path).open("rb") as stream:
             try:
                 arrays = np.load(stream, allow_pickle=False)
@@ -104,7 +106,7 @@ class NgramModel:
                 return cls(header["words"], orders, kind, header["tokenizer"])
             except InputError:
                 raise
-            except (ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, zipfile.BadZipFile):
+            except ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, zipfile.BadZipFile:
                 raise InputError(f"{path}: damaged, or not an n-gram model of fairseq_ape's") from None
 
     def arpa(self) -> Iterator[str]:

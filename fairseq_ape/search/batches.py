@@ -3,12 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
-from typing import TypeVar
 
 import torch
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 BATCH_TOKENS = 6000  # Of joined inputs. Beyond this a batch no longer fits a processor's cache.
 BATCH_HYPOTHESES = 400
@@ -28,7 +24,7 @@ def by_length(lengths: Sequence[int], beam: int, tokens: int = BATCH_TOKENS) -> 
         yield batch
 
 
-def in_batches(
+def in_batches[Item, Result](
     work: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], lengths: Sequence[int], beam: int
 ) -> list[Result]:
     """A result for each item. A step's operations are too small to split, so cores take whole batches."""

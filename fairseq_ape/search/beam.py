@@ -64,7 +64,7 @@ class BeamSearch:
             latest = token_log_probs(distributions, rows, tokens)
             log_probs = np.concatenate((log_probs[rows], latest[:, None]), 1)
             if (ends := tokens == self.end).any():
-                ended = map(Scored, paths[ends], log_probs[ends])
+                ended = map(Scored, paths[ends], log_probs[ends], strict=True)
                 for own, hypothesis in zip(sentence[ends].tolist(), ended, strict=True):
                     finished[own].append(hypothesis)
                 sentence, rows, tokens, totals, paths, log_probs = (

@@ -29,7 +29,7 @@ class Scored:
 
 
 class Decoder(Protocol):
-    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "Decoder"]:
+    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], Decoder]:
         """Each network's distribution once the hypotheses `rows` have read `previous`. A row may recur."""
 
 
@@ -44,14 +44,14 @@ class Ensemble:
 
     @classmethod
     @torch.inference_mode()
-    def reading(cls, networks: Sequence[Network], joined: Tensor) -> "Ensemble":
+    def reading(cls, networks: Sequence[Network], joined: Tensor) -> Ensemble:
         """The networks before their first step, having encoded the inputs `joined` [B, L]."""
         device = next(networks[0].parameters()).device
         encoder_outputs = [network.encode(joined.to(device)) for network in networks]
         states = [network.start(encoded) for network, encoded in zip(networks, encoder_outputs, strict=True)]
         return cls(networks, encoder_outputs, states, device)
 
-    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "Ensemble"]:
+    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], Ensemble]:
         taken, tokens = (torch.from_numpy(array).to(self.device) for array in (rows, previous))
         parts = zip(self.networks, self.encoder_outputs, self.states, strict=True)
         steps = [network.step(encoded, take(state, taken), tokens) for network, encoded, state in parts]

@@ -43,7 +43,7 @@ class Guard:
             nonlocal received
             try:
                 message = await asyncio.wait_for(receive(), deadline - time.monotonic())
-            except asyncio.TimeoutError:
+            except TimeoutError:
                 cause = f"a request must be sent within {REQUEST_SECONDS} seconds"
                 raise HTTPException(408, cause, {"Connection": "close"}) from None
             received += len(message.get("body", b""))

@@ -80,7 +80,7 @@ async def _parameters(request: Request) -> dict[str, Any]:
     if "json" in request.headers.get("content-type", "") and await request.body():
         try:
             fields = json.loads(await request.body())
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             fields = None
         if not isinstance(fields, dict):
             raise HTTPException(400, "Invalid request: the body is not a JSON object")

@@ -65,7 +65,7 @@ class Mask:
     dialect: str | None
 
     @classmethod
-    def of(cls, source: str, dialect: str | None = None) -> "Mask":
+    def of(cls, source: str, dialect: str | None = None) -> Mask:
         text = _unescape(normalize("NFC", source), dialect)
         accelerator = find_accelerator(text, dialect)
         if accelerator:

@@ -14,7 +14,7 @@ _NEGATIONS = {
     "cs": r"ne|není|nejsou|nelze|nikdy|nic|žádn\w+|bez|ani",
     "da": r"ikke|aldrig|ingen|intet|uden|hverken",
     "de": r"nicht|nichts|nie|niemals|niemand\w{0,2}|nirgend\w+|kein\w*|ohne|weder|nein",
-    "en": r"not|no|non|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|\w+n['’]t|n['’]t"
+    "en": r"not|no|non|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|\w*n ?['’]t"
     r"|(?:do|does|did|ca|wo|is|are|was|has|have|could|would|should)nt",
     "es": r"no|nunca|jamás|nada|nadie|ning[uú]n\w{0,2}|ni|sin|tampoco",
     "fi": r"ei|eivät|en|et|emme|ette|älä|älkää|ilman|eikä",
@@ -39,10 +39,12 @@ _HIDDEN = {
     "ca": _ROMANCE + r"fal[lt]\w+|man[cq]\w+|només|excepte|tret|gens|res",
     "cs": _SLAVIC + r"chyb\w+|selh\w+|jen|pouze|kromě|zak[aá]\w+",
     "da": _NORDIC,
-    "de": r"un(?!ter|ser)\w{3,}|in(?:ak|kom|kon|kor|ex|off)\w+|ille\w+|de(?:ak|s\w{3})\w+|\w+(?:los|frei)\w{0,2}"
+    "de": r"un(?!ter|ser)\w{3,}|in(?:ak|kom|kon|kor|ex|off)\w+|ille\w+|de(?:ak|s\w{3})\w+"
+    r"|\w+(?:los|frei)\w{0,2}"
     r"|\w*fehl\w*|miss\w+|nicht\w+|nur|erst|außer\w*|ausge(?:nom|schl)\w+|kaum|leer\w*|falsch\w*|ignor\w+"
     r"|ver(?:hinder|m[ei]{2}d|b[io]e?t|weiger)\w+|\w*scheiter\w+|(?:an)?statt|anstelle|egal",
-    "en": r"un(?!der|i[coqtv])\w{3,}|i[mn]\w{2,}(?:ble|id|ct|te|nt|ive|er|ed|it|al|ure|ly|cy|ty)|i(?:ll|rr)\w{4,}"
+    "en": r"un(?!der|i[coqtv])\w{3,}|i[mn]\w{2,}(?:ble|id|ct|te|nt|ive|er|ed|it|al|ure|ly|cy|ty)"
+    r"|i(?:ll|rr)\w{4,}"
     r"|dis(?!k|play|t[ar])\w{3,}|non\w+|mis\w{3,}|mal\w{4,}|\w*less|fail\w*|lack\w*|avoid\w*|prevent\w*"
     r"|ignor\w+|refus\w+|den(?:y|ie[ds])|forbid\w*|omit\w*|absen\w+|deprecated|bad|wrong|bogus|empty|only|until"
     r"|yet|except|otherwise|else|instead|rather|out|outside|off|free|stop\w*|hardly|too|nope",
@@ -53,7 +55,8 @@ _HIDDEN = {
     "it": _ROMANCE
     + r"s[cfv]\w{4,}|fall\w+|manca\w*|assen\w+|priv[aeio]|solo|tranne|meno|altrimenti|alcun\w?",
     "nb": _NORDIC,
-    "nl": r"on(?!der|ze)\w{3,}|in(?:ac|co)\w+|\w+lo(?:os|ze)|mis\w+|ontbre\w+|\w*fout\w*|alleen|tenzij|behalve",
+    "nl": r"on(?!der|ze)\w{3,}|in(?:ac|co)\w+|\w+lo(?:os|ze)|mis\w+|ontbre\w+|\w*fout\w*"
+    r"|alleen|tenzij|behalve",
     "pl": _SLAVIC + r"brak\w*|bł[ąę]d\w*|tylko|oprócz|dopiero",
     "pt": _ROMANCE + r"fal[ht]\w+|ausen\w+|só|apenas|somente|exceto|menos|fora|senão|contrário",
     "ro": _ROMANCE + r"ne\w{4,}|n-\w+|eșu\w+|lips\w+|doar|numai|decât|excep\w+",
@@ -63,7 +66,7 @@ _HIDDEN = {
 }
 # With no language given: the words that are no common word of another meaning in any language above.
 _ANY_LANGUAGE = (
-    r"not|no|non|never|nothing|without|cannot|\w+n['’]t|nicht|nichts|nie|niemals|kein\w*|ohne|nunca|jamás"
+    r"not|no|non|never|nothing|without|cannot|\w*n ?['’]t|nicht|nichts|nie|niemals|kein\w*|ohne|nunca|jamás"
     r"|ning[uú]n\w{0,2}|pas|jamais|aucune?s?|sans|nessun\w?|senza|não|nenhum\w{0,2}|niet|geen|nooit|zonder"
     r"|ikke|inte|aldrig|fără|není|nelze|не|нет|нельзя|никогда|немає|без"
 )

@@ -124,16 +124,16 @@ def _local_marks(lang: str) -> tuple[str, str] | None:
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     locale = _locale(lang)
-    return locale and (get_decimal_symbol(locale), get_group_symbol(locale))
+    return (get_decimal_symbol(locale), get_group_symbol(locale)) if locale else None
 
 
 @cache
-def _locale(lang: str) -> "Locale | None":
+def _locale(lang: str) -> Locale | None:
     from babel import Locale, UnknownLocaleError
 
     try:
         return Locale.parse("_".join(subtags(lang)))
-    except (UnknownLocaleError, ValueError):
+    except UnknownLocaleError, ValueError:
         return None
 
 

@@ -40,11 +40,13 @@ def refuse_shifted(pairs: Sequence[tuple[str, str]], name: str = "") -> None:
     length_ratio = (1 + sum(map(len, translations))) / (1 + sum(map(len, sources)))
     source_lines = _describe(sources, length_ratio)
     translation_lines = _describe(translations)
-    own_fit = np.array(list(map(_fit, source_lines, translation_lines)))
+    own_fit = np.array(list(map(_fit, source_lines, translation_lines, strict=False)))
     stretches = []
     for shift in SHIFTS:
         first = max(0, -shift)
-        shifted_fit = np.array(list(map(_fit, source_lines[first:], translation_lines[first + shift :])))
+        shifted_fit = np.array(
+            list(map(_fit, source_lines[first:], translation_lines[first + shift :], strict=False))
+        )
         advantage = shifted_fit - own_fit[first : first + len(shifted_fit)]
         evidence, start = _best_stretch(advantage.clip(-MAX_LINE_EVIDENCE, MAX_LINE_EVIDENCE))
         stretches.append((evidence, first + start + 1, shift))

@@ -32,6 +32,6 @@ def test_a_hidden_entry_is_matched_but_teaches_nothing():
     statistics = Statistics.gather(corpus).only(visible)
     alone = Statistics.gather(Corpus.empty().extended(pairs[:100]))
     assert corpus.search(["aa", "bb", "secret"], 100) == [(100, 100)]
-    assert statistics.is_unknown("secret")
+    assert statistics.phrases(["secret"]) == {}
     assert sorted(statistics.lexicon.counts) == sorted(alone.lexicon.counts)
     assert len(statistics.targets.suffixes) == len(alone.targets.suffixes) - 1

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from fairseq_ape import InputError, TranslationMemory
+from fairseq_ape import InputError, TranslationMemory, Translator
 from fairseq_ape.engines import Engine
 from fairseq_ape.repair.result import Mismatch, Patch
 from fairseq_ape.text.syntax import same_markup
@@ -14,6 +14,12 @@ from fairseq_ape.text.syntax import same_markup
 def one(memory, source, *args):
     [repair] = memory.repair([source], *args)
     return repair
+
+
+def repair_only(memory, engine, source, paper=False):
+    """The engine makes patches, but its own translation is no rival."""
+    [result] = Translator(memory, engine).using(memory_only=True, paper=paper).translate([source])
+    return result.repair
 
 
 @pytest.mark.parametrize(
@@ -73,7 +79,7 @@ def test_a_learned_memory_reports_a_word_that_it_cannot_translate(learned):
 def test_segments_that_differ_in_a_placeholder_each_get_their_own(tiny):
     memory = tiny(("Shot by %s", "Foto de %s"), ("Shot by %d", "Disparo de %d"))
     texts = [repair.text for repair in memory.repair(["Shot by %d", "Shot by %s", "Shot by <x1/>"])]
-    assert texts == ["Disparo de %d", "Foto de %s", "Foto de <x1/>"]
+    assert texts == ["Disparo de %d", "Foto de %s", "Disparo de <x1/>"]
 
 
 def test_with_no_match_the_engine_translates_or_the_text_is_empty(tiny, word_for_word):
@@ -92,7 +98,8 @@ def test_the_papers_method_lists_every_compatible_combination(tiny, word_for_wor
     )
     starts = {text.removesuffix(" ahora , por favor") for text in repair.candidates}
     assert starts == {"Cierre la puerta", "Cierre la válvula", "Abra la puerta"}
-    assert one(memory, "Close the door now , please").text == "Cierre la puerta ahora , por favor"
+    learned = repair_only(memory, word_for_word, "Close the door now , please")
+    assert (learned.text, learned.unrepaired) == ("Cierre la puerta ahora , por favor", ())
 
 
 def test_an_engine_that_the_selector_never_saw_still_translates_unknown_words(learned_path):
@@ -164,7 +171,7 @@ def test_an_answer_depends_on_neither_its_batch_nor_its_thread(learned, sample):
 def test_a_match_with_many_mismatches_gets_an_answer(tiny, word_for_word, method):
     old, new = (" ".join(f"the {noun} now {number} ," for number in range(40)) for noun in ("valve", "door"))
     target = " ".join(f"la válvula ahora {number} ," for number in range(40))
-    repair = one(tiny((old, target), engine=word_for_word), new, 60, method)
+    repair = repair_only(tiny((old, target)), word_for_word, new, paper=method == "paper")
     assert repair.patches and len(repair.patches) + len(repair.unrepaired) <= 40
     assert repair.unrepaired[-1] == Mismatch("valve", "door")
 

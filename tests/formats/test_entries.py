@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pytest
 from lxml import etree
@@ -14,7 +14,7 @@ from fairseq_ape.formats.pairs import OtherLanguages, holds_entries, read_entrie
 from fairseq_ape.formats.tmx import write_tmx
 
 EN_ES = ("en", "es")
-MAY = datetime(2024, 5, 6, 7, 8, tzinfo=timezone.utc)
+MAY = datetime(2024, 5, 6, 7, 8, tzinfo=UTC)
 TU = """<tu tuid="7" creationdate="20150101T000000Z" changeid="A &amp; B">
 <note>Checked</note><prop type="x-Client">Acme</prop>
 <tuv xml:lang="en"><seg>Open <bpt i="1" x="1">&lt;b&gt;</bpt>it<ept i="1">&lt;/b&gt;</ept></seg></tuv>

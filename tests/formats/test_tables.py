@@ -1,7 +1,7 @@
 """A memory's entries, and training data, in CSV, TSV and XLSX files."""
 
 import zipfile
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import openpyxl
 import pytest
@@ -15,7 +15,7 @@ SAVE = Entry("Save", "Guardar", origin="test")
 
 
 def day(year, month, number):
-    return datetime(year, month, number, tzinfo=timezone.utc)
+    return datetime(year, month, number, tzinfo=UTC)
 
 
 def entries(path):

@@ -52,6 +52,7 @@ def test_a_fault_is_named_with_its_places(lang, source, mt, expected, states_lan
     [
         ("es", "Invalid file name", "Nombre de archivo no válido"),
         ("de", "The name is not valid.", "Der Name ist ungültig."),
+        ("de", "The file isn 't open .", "Die Datei ist nicht geöffnet ."),
         ("es", "There is no error.", "No hay ningún error."),
         ("es", "The column must be NOT NULL here.", "La columna debe ser NOT NULL aquí."),
         ("fr", "You have only one file.", "Vous n'avez qu'un fichier."),

@@ -1,4 +1,4 @@
-"""The rules of meaning on real memories. Only the software memory has a selector here, which saves minutes."""
+"""The rules of meaning on real memories. Only the software memory has a selector here, to save time."""
 
 import random
 import runpy

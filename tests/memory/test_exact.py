@@ -1,6 +1,6 @@
 """Which target an exact match gives, and in what form."""
 
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from unicodedata import normalize
 
 import pytest
@@ -9,7 +9,7 @@ from fairseq_ape.formats.entries import Entry
 
 
 def dated(target, year, **fields):
-    return Entry("Book", target, date=datetime(year, 1, 1, tzinfo=timezone.utc), **fields)
+    return Entry("Book", target, date=datetime(year, 1, 1, tzinfo=UTC), **fields)
 
 
 def answer(memory, source="Book", **query):

@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pytest
 
@@ -87,5 +87,5 @@ def test_format_2_holds_contexts_plurals_dates_tags_and_confirmations(stored):
     [triplet] = memory.triplets()
     assert (triplet.entry.mt, triplet.entry.origin) == ("Gracias por tu ayuda.", "confirmed")
     [tagged] = (record.entry for record in Selection(containing="Checked by Ana").of(snapshot.store))
-    assert (tagged.date, tagged.origin) == (datetime(2025, 3, 4, 5, 6, 7, tzinfo=timezone.utc), "extra.tmx")
+    assert (tagged.date, tagged.origin) == (datetime(2025, 3, 4, 5, 6, 7, tzinfo=UTC), "extra.tmx")
     assert '<bpt i="1">&lt;b&gt;</bpt>' in tagged.details["target"]["seg"]

@@ -85,7 +85,7 @@ class Scorer:
         self._head.forward = self._keep_states
 
     @classmethod
-    def load(cls, folder: Path) -> "Scorer":
+    def load(cls, folder: Path) -> Scorer:
         settings = ScorerSettings(**json.loads((folder / _SETTINGS_FILE).read_bytes()))
         return cls(*load_pretrained(folder, local=True), settings)
 

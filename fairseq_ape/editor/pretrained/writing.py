@@ -77,7 +77,7 @@ class _Decoder:
         self.output_class = type(encoded[0])
         self.cache: dict[str, Any] = {}
 
-    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], "_Decoder"]:
+    def step(self, rows: np.ndarray, previous: np.ndarray) -> tuple[Sequence[Distribution], _Decoder]:
         device = self.states.device
         taken = torch.from_numpy(rows)
         tokens = torch.from_numpy(previous)[:, None] if self.cache else self.start.repeat(len(rows), 1)

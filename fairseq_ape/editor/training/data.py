@@ -29,7 +29,7 @@ class TrainingData:
         valid: Sequence[Triplet] | None,
         langs: tuple[str, str] | None,
         start: Model | None,
-    ) -> "TrainingData":
+    ) -> TrainingData:
         if start:
             _refuse_other_languages(start, triplets, langs)
         tokenised = start.tokenised if start else mostly_tokenised(triplets)

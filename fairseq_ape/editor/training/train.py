@@ -7,12 +7,12 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import batched
 from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
-from fairseq_ape.chunks import chunks
 from fairseq_ape.data.prepare import learn_vocabulary, write_data
 from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
@@ -144,7 +144,7 @@ def _train(data: TrainingData, work: Path, start: Model | None, options: Options
     model = dataclasses.replace(model, members=members, scorers=scorers).to(best_device())
     lists: list[list[Hypothesis]] = []
     with Progress("Tuning", len(examples)) as progress:
-        for chunk in chunks(examples, TUNING_CHUNK):
+        for chunk in batched(examples, TUNING_CHUNK):
             lists += propose(model, [segment for segment, _ in chunk])
             progress.advance(len(chunk))
             if time.monotonic() >= options.deadline - 3 - 0.1 * tuning:

@@ -26,7 +26,7 @@ class Corpus:
     index: MatchIndex
 
     @classmethod
-    def empty(cls) -> "Corpus":
+    def empty(cls) -> Corpus:
         vocabulary, text = WordIds(), Text.empty()
         counts = np.zeros(len(vocabulary), np.int32)
         return cls(vocabulary, text, text, np.zeros(1, bool), counts, MatchIndex.build(text, len(vocabulary)))
@@ -54,8 +54,8 @@ class Corpus:
         self,
         pairs: Iterable[tuple[str, str]],
         visible: np.ndarray | None = None,
-        earlier: Sequence[tuple["Corpus", Lexicon]] = (),
-    ) -> "Corpus":
+        earlier: Sequence[tuple[Corpus, Lexicon]] = (),
+    ) -> Corpus:
         """This corpus and more entries, of which only the new are aligned.
 
         An entry that is not `visible` can be matched, but nothing is learnt from it.

@@ -17,7 +17,7 @@ class MatchIndex(NamedTuple):
     signatures: np.ndarray  # For each entry, 56 bits that its words hash to, above its length up to 255.
 
     @classmethod
-    def build(cls, source: Text, vocabulary_size: int) -> "MatchIndex":
+    def build(cls, source: Text, vocabulary_size: int) -> MatchIndex:
         return cls(*_invert(source.ids, source.starts, vocabulary_size))
 
     def search(

@@ -18,7 +18,7 @@ class Lexicon(NamedTuple):
     target_totals: np.ndarray
 
     @classmethod
-    def of(cls, source: Text, target: Text, stems: np.ndarray, visible: np.ndarray) -> "Lexicon":
+    def of(cls, source: Text, target: Text, stems: np.ndarray, visible: np.ndarray) -> Lexicon:
         """Count the links of the entries that `visible` marks."""
         sources, their_targets = _linked(source, target, stems, visible)
         targets, their_sources = _linked(target, source, stems, visible)

@@ -12,7 +12,7 @@ from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.lexicon import Lexicon, PooledLexicon
 from fairseq_ape.memory.index.phrase_table import Phrase, Window, mine, pool
 from fairseq_ape.memory.index.suffix_array import SuffixArray, sort_suffixes
-from fairseq_ape.memory.index.tokens import fold, is_code, is_prose
+from fairseq_ape.memory.index.tokens import fold, is_prose
 from fairseq_ape.memory.index.word_ids import BOUNDARY
 
 FUNCTION_WORDS = 30
@@ -32,11 +32,11 @@ class Statistics:
     targets: SuffixArray
     endings: SuffixArray  # Of the targets.
     _: KW_ONLY
-    recent: tuple["Statistics", ...] = ()
+    recent: tuple[Statistics, ...] = ()
     derived: dict = field(default_factory=dict)
 
     @classmethod
-    def gather(cls, corpus: Corpus) -> "Statistics":
+    def gather(cls, corpus: Corpus) -> Statistics:
         vocabulary = corpus.vocabulary
         lexicon = Lexicon.of(corpus.source, corpus.target, vocabulary.stems, np.ones(len(corpus), bool))
         return cls(
@@ -45,14 +45,14 @@ class Statistics:
             *(SuffixArray.of(text, sort_suffixes(text), len(vocabulary)) for text in texts(corpus)),
         )
 
-    def with_recent(self, recent: Sequence["Statistics"]) -> "Statistics":
+    def with_recent(self, recent: Sequence[Statistics]) -> Statistics:
         """The same large part, with all that is cached of it, and other recent ones."""
         statistics = copy.copy(self)
         statistics.recent = tuple(recent)
         return statistics
 
     @property
-    def parts(self) -> tuple["Statistics", ...]:
+    def parts(self) -> tuple[Statistics, ...]:
         return self, *self.recent
 
     @property
@@ -99,7 +99,7 @@ class Statistics:
     def suffix_arrays(self) -> tuple[SuffixArray, ...]:
         return self.sources, self.targets, self.endings
 
-    def only(self, visible: np.ndarray) -> "Statistics":
+    def only(self, visible: np.ndarray) -> Statistics:
         """The evidence of the marked entries alone. The others can still be matched."""
         corpus = self.corpus
         suffix_arrays = (
@@ -138,7 +138,7 @@ class Statistics:
             for part in self.parts
         )
 
-    def _function_words_in(self, part: "Statistics") -> np.ndarray:
+    def _function_words_in(self, part: Statistics) -> np.ndarray:
         """A recent part is too small to show which they are."""
         if part is self:
             return self.is_function_word
@@ -146,14 +146,6 @@ class Statistics:
         marks = np.zeros(len(vocabulary), bool)
         marks[vocabulary.ids(self.function_words)] = True
         return marks[vocabulary.folds]
-
-    def is_unknown(self, word: str) -> bool:
-        """Whether a source word needs translating, and the memory has never seen it."""
-        return is_prose(word) and not is_code(word) and not any(part._has_source(word) for part in self.parts)
-
-    def _has_source(self, word: str) -> bool:
-        number = self.corpus.vocabulary.id(fold(word))
-        return self.sources.first[number] < self.sources.first[number + 1]
 
     def inflections(self, word: str) -> list[str]:
         """The commonest target words that differ from this one only in their last letters."""

@@ -14,7 +14,7 @@ class SuffixArray(NamedTuple):
     first: np.ndarray  # The suffixes that start with word w are suffixes[first[w] : first[w + 1]].
 
     @classmethod
-    def of(cls, text: np.ndarray, suffixes: np.ndarray, vocabulary_size: int) -> "SuffixArray":
+    def of(cls, text: np.ndarray, suffixes: np.ndarray, vocabulary_size: int) -> SuffixArray:
         counts = np.bincount(text[suffixes], minlength=vocabulary_size)
         return cls(text, suffixes, np.append(0, np.cumsum(counts)))
 

@@ -15,7 +15,7 @@ class Text(NamedTuple):
     links: np.ndarray  # For each word, the index in the entry's other side of its translation, or -1.
 
     @classmethod
-    def empty(cls) -> "Text":
+    def empty(cls) -> Text:
         return cls(np.array([BOUNDARY], np.int32), np.array([1], np.int32), np.array([-1], np.int16))
 
     @property
@@ -29,7 +29,7 @@ class Text(NamedTuple):
         """One value an entry, repeated for its words and the boundary before them."""
         return np.append(np.repeat(values, np.diff(self.starts)), np.zeros(1, values.dtype))
 
-    def extended(self, ids: np.ndarray) -> "Text":
+    def extended(self, ids: np.ndarray) -> Text:
         """This text and more entries, each of which ends in a boundary. They have no links yet."""
         starts = (np.flatnonzero(ids == BOUNDARY) + len(self.ids) + 1).astype(np.int32)
         unlinked = np.full(len(ids), -1, np.int16)

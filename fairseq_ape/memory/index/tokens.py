@@ -95,7 +95,7 @@ def is_literal(word: str) -> bool:
 
 
 def is_code(word: str) -> bool:
-    """Whether a word is a literal, or is spelt like no word of a language: HTTP, getName, read_only, a.out."""
+    """Whether a word is a literal, or is spelt like no word of prose: HTTP, getName, read_only, a.out."""
     return is_literal(word) or word[1:] != word[1:].lower() or any(mark in word[1:-1] for mark in "_.")
 
 

@@ -22,7 +22,7 @@ class Change(NamedTuple):
     end: int
     new: Words
 
-    def touches(self, other: "Change") -> bool:
+    def touches(self, other: Change) -> bool:
         return self.start <= other.end and other.start <= self.end
 
 

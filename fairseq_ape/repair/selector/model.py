@@ -52,9 +52,13 @@ class Selector:
         options = touch_ups(case, draft)
         if options is None:
             return draft
-        limit = cost(auditor.faults(draft))
+
+        def harm(each: Draft) -> float:
+            """A wording may be new only because its words now agree."""
+            return cost([fault for fault in auditor.faults(each) if fault.kind != "wording"])
+
         savings = self.seam_model.predict(options.features)
-        return options.apply(savings, is_harmless=lambda each: cost(auditor.faults(each)) <= limit)
+        return options.apply(savings, is_harmless=lambda each: harm(each) <= harm(draft))
 
     def to_json(self) -> dict:
         models = self.draft_model, self.seam_model, self.accuracy_model, *self.patch_models
@@ -65,7 +69,7 @@ class Selector:
         }
 
     @classmethod
-    def from_json(cls, stored: dict) -> "Selector":
+    def from_json(cls, stored: dict) -> Selector:
         from lightgbm import Booster
 
         draft_model, seam_model, accuracy_model, *patch_models = (

@@ -20,7 +20,7 @@ class Table:
     rows: np.ndarray
 
     @classmethod
-    def of(cls, **columns: ArrayLike) -> "Table":
+    def of(cls, **columns: ArrayLike) -> Table:
         """A single value fills its whole column. The first column is given in full."""
         rows = np.empty((np.size(next(iter(columns.values()))), len(columns)), np.float32)
         for number, column in enumerate(columns.values()):
@@ -28,12 +28,12 @@ class Table:
         return cls(tuple(columns), rows)
 
     @classmethod
-    def beside(cls, *tables: "Table") -> "Table":
+    def beside(cls, *tables: Table) -> Table:
         names = _joined(tuple(table.names for table in tables))
         return cls(names, np.concatenate([table.rows for table in tables], axis=1, dtype=np.float32))
 
     @classmethod
-    def stacked(cls, tables: Sequence["Table"]) -> "Table":
+    def stacked(cls, tables: Sequence[Table]) -> Table:
         return cls(tables[0].names, np.concatenate([table.rows for table in tables]))
 
     def __len__(self) -> int:
@@ -42,19 +42,19 @@ class Table:
     def __getitem__(self, name: str) -> np.ndarray:
         return self.rows[:, self.names.index(name)]
 
-    def select(self, names: Names) -> "Table":
+    def select(self, names: Names) -> Table:
         return self if names == self.names else Table(names, self.rows[:, _positions(self.names, names)])
 
-    def take(self, rows: np.ndarray | Sequence[int]) -> "Table":
+    def take(self, rows: np.ndarray | Sequence[int]) -> Table:
         return Table(self.names, self.rows[rows])
 
-    def named(self, prefix: str) -> "Table":
+    def named(self, prefix: str) -> Table:
         return Table(_prefixed(prefix, self.names), self.rows)
 
-    def minus(self, values: np.ndarray) -> "Table":
+    def minus(self, values: np.ndarray) -> Table:
         return Table(self.names, self.rows - values)
 
-    def divided_by(self, values: np.ndarray | float) -> "Table":
+    def divided_by(self, values: np.ndarray | float) -> Table:
         return Table(self.names, self.rows / values)
 
 
@@ -62,7 +62,7 @@ class Table:
 class Trees:
     """Gradient-boosted trees, and the columns that they were trained on."""
 
-    booster: "Booster"
+    booster: Booster
     columns: Names
 
     def predict(self, table: Table) -> np.ndarray:
