@@ -17,9 +17,13 @@ def explain(error: Exception) -> str:
 
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import a module that only an optional extra installs."""
+    return import_optional(module, f"pip install '.[{extra}]'")
+
+
+def import_optional(module: str, install_command: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise InputError(
-            f"{error.name} is not installed. In a clone of fairseq_ape, run: pip install '.[{extra}]'"
+            f"{error.name} is not installed. In a clone of fairseq_ape, run: {install_command}"
         ) from error

@@ -21,11 +21,11 @@ from fairseq_ape.text.masking import plain_pair
 FLIPS = 400
 
 AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|could|should|must|will|may|does|do|did|has|have)(?= [a-z])")
-# The product's own lists are not used, so that they do not judge themselves.
+# The product's own lists are not used, so that they do not judge themselves. Some targets quote English.
 NEGATIONS = {
     "en": re.compile(r"\b(?:not|no|never|cannot)\b|n't", re.IGNORECASE),
-    "es": re.compile(r"\b(?:no|nunca|sin|ningún|ninguna?)\b", re.IGNORECASE),
-    "de": re.compile(r"\b(?:nicht|kein\w*|ohne|nie|niemals|ungültig\w*|ungleich)\b", re.IGNORECASE),
+    "es": re.compile(r"\b(?:not|no|nunca|sin|ningún|ninguna?)\b", re.IGNORECASE),
+    "de": re.compile(r"\b(?:not|nicht|weder|kein\w*|ohne|nie|niemals|ungültig\w*|ungleich)\b", re.IGNORECASE),
 }
 
 

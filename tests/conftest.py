@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from filelock import FileLock
@@ -69,14 +70,20 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def software_memory(real_data, tmp_path_factory):
+def brief_training():
+    """Makes a context in which a memory's selector learns from fewer entries, which saves a minute."""
+    return lambda: mock.patch("fairseq_ape.repair.selector.examples.MAX_QUERIES", 1500)
+
+
+@pytest.fixture(scope="session")
+def software_memory(real_data, tmp_path_factory, brief_training):
     """Built from tm/software-en-es, once for all workers. Copy it before you write to it."""
     from fairseq_ape.cli import main
 
     folder = tmp_path_factory.getbasetemp()
     path = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "software.tm"
     sides = [str(real_data / f"tm/software-en-es/memory.{lang}") for lang in ("en", "es")]
-    with FileLock(f"{path}.building"):
+    with FileLock(f"{path}.building"), brief_training():
         if not path.exists():
             assert main(["memory", "build", str(path), "--langs", "en:es", "--pair", *sides]) == 0
     return path

@@ -33,7 +33,7 @@ class Database:
         self._lock = threading.RLock()
         self.connection = sqlite3.connect(
             f"{file.as_uri()}?{options}",
-            BUSY_SECONDS,
+            timeout=BUSY_SECONDS,
             isolation_level=None,
             check_same_thread=False,
             uri=True,

@@ -169,7 +169,7 @@ class Answers:
             if not found and not is_literal(own):
                 free = [at for k, at in target.kept.items() if i in source.owners[k] or not source.owners[k]]
                 found = self._copy(own, free) if is_code(own) or not is_prose(own) else []
-                found = found or self._rendering(own, free) or self._phrase(position, ())
+                found = found or self._spare(self._rendering(own, free) or self._phrase(position, ()))
             self._take(position, found)
             if is_literal(own):
                 is_its_word = is_literal(word)
@@ -177,6 +177,12 @@ class Answers:
                 is_its_word = role == CONTENT or self.evidence.usage(own).is_sure_of(word)
             if not found and is_its_word and (self.needs_answer(own) or self._leaves_a_hole(j)):
                 self.lost.append(j)
+
+    def _spare(self, places: list[int]) -> list[int]:
+        """Of a kept word's places, those that no fresh word is sure to need, or else all."""
+        usages = [self.evidence.usage(self.source.new[position]) for position in self.source.fresh]
+        words = self.target.words
+        return [at for at in places if not any(usage.is_sure_of(words[at]) for usage in usages)] or places
 
     def _leaves_a_hole(self, j: int) -> bool:
         """Whether a stored word is removed with nothing in its place, though its neighbours' sources stay."""

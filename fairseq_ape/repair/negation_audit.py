@@ -8,6 +8,7 @@ from fairseq_ape.repair.answers import Answers
 from fairseq_ape.repair.concordance import SOURCE, TARGET
 from fairseq_ape.repair.evidence import Evidence
 from fairseq_ape.repair.roles import CONTENT
+from fairseq_ape.text.negation import CORRELATIVES
 
 MIN_CERTAINLY_NEGATED_SHARE = 0.7
 MIN_POSSIBLY_NEGATED_SHARE = 0.2
@@ -23,11 +24,7 @@ def keeps_polarity(answers: Answers) -> bool:
     has_changed = any(polarity.negates(word, SOURCE) for word, _ in source.words())
     if not polarity.is_countable:
         return not has_changed
-    added = (target.words[at] for at in target.added)
-    if any(
-        word.islower() and polarity.negates(word, SOURCE) and not polarity.negates(word, TARGET)
-        for word in added
-    ):
+    if _is_garbled(answers):
         return False
     stored_balance = polarity.balance(source.old, target.stored)
     change = polarity.balance(source.new, target.words) - stored_balance
@@ -37,6 +34,19 @@ def keeps_polarity(answers: Answers) -> bool:
         return not has_changed and polarity.side_lacking_negation(source.old, target.stored) is not None
     negating = polarity.find((source.new, target.words), SOURCE)
     return not has_changed or all(_is_negated(answers, position) for position in negating)
+
+
+def _is_garbled(answers: Answers) -> bool:
+    """Whether a new negation is doubled or in the source's language, or half of a pair is left."""
+    target, negates = answers.target, answers.evidence.polarity.negates
+    for at in target.added:
+        word = target.words[at]
+        is_foreign = word.islower() and negates(word, SOURCE) and not negates(word, TARGET)
+        is_doubled = negates(word, TARGET) and target.forms[max(at - 1, 0) : at + 2].count(fold(word)) > 1
+        if is_foreign or is_doubled:
+            return True
+    removed = {fold(target.stored[j]) for j in target.removed}.difference(target.forms)
+    return any(CORRELATIVES.get(form) in target.forms for form in removed)
 
 
 def beside(
@@ -70,20 +80,10 @@ def _is_negated(answers: Answers, position: int) -> bool:
     source, places = answers.source.new, answers.places
     if _is_new(answers, position):
         near = beside(answers.evidence, source, words, places, position) | set(places[position])
-        return any(
-            _fits_in(answers.evidence, words, at) or polarity.may_hide(words[at], TARGET) for at in near
-        )
-    near_words = [words[at] for at in scope(places, source, position) if at < len(words)] or words
+        near_words = [words[at] for at in near]
+    else:
+        near_words = [words[at] for at in scope(places, source, position) if at < len(words)] or words
     return any(polarity.negates(word, TARGET) or polarity.may_hide(word, TARGET) for word in near_words)
-
-
-def _fits_in(evidence: Evidence, words: list[str], at: int) -> bool:
-    """Whether a negation stands here, as translators have written it beside one of its neighbours."""
-    negates = evidence.polarity.negates
-    pairs = [words[max(at - 1, 0) : at + 1], words[at : at + 2]]
-    pairs = [pair for pair in pairs if len(pair) == 2 and all(map(is_prose, pair))]
-    is_doubled = any(pair[0].lower() == pair[1].lower() for pair in pairs)
-    return negates(words[at], TARGET) and not is_doubled and any(map(evidence.has_target_phrase, pairs))
 
 
 def _is_new(answers: Answers, position: int) -> bool:

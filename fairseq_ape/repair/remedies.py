@@ -40,7 +40,8 @@ def _insertions(
         places[new_position] = source.translation_of(i)
     near = beside(evidence, source.new, target, places, position)
     words = tuple(evidence.polarity.common_negations(TARGET)[:1])
-    edits = [(j, j, words) for j in sorted(near | {j + 1 for j in near})]
+    first = int(target[:1] in (["¿"], ["¡"]))
+    edits = [(j, j, words) for j in sorted(near | {j + 1 for j in near}) if j >= first]
     if not (words and edits):
         return []
     before, after = case.expect([*target, *words]).before_and_after(target, edits)

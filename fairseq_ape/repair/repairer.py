@@ -7,8 +7,9 @@ from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.repair import blackbox
 from fairseq_ape.repair.audit import Auditor, Fault
-from fairseq_ape.repair.candidates import Draft, keep_undamaged, with_local_numbers
+from fairseq_ape.repair.candidates import Draft, by_rule, keep_undamaged, with_local_numbers
 from fairseq_ape.repair.evidence import Evidence
+from fairseq_ape.repair.mending import cost
 from fairseq_ape.repair.query import Entries, Query, consult
 from fairseq_ape.repair.render import render
 from fairseq_ape.repair.result import Repair
@@ -55,7 +56,9 @@ class Repairer:
             draft, confidence = choose_untrained(case, auditor), None
         faults = auditor.faults(draft)
         if self.anchored and query.translations and faults:
-            draft, faults = _helped_by_engine(auditor, draft)
+            starts = [draft, by_rule(query)] if draft.rank else [draft]  # It patches only the best match.
+            helped = (_helped_by_engine(auditor, start) for start in starts)
+            draft, faults = min(helped, key=lambda pair: cost(pair[1]))
         if confidence is None:
             confidence = _counted_confidence(query, draft, faults)
         confidence = min(confidence, _answered_share(query, draft, faults))

@@ -6,7 +6,9 @@ Word by word, "file descriptor" comes out as "fichero de descriptor" as easily a
 from collections.abc import Iterator
 from itertools import pairwise
 
+from fairseq_ape.memory.index.tokens import is_prose
 from fairseq_ape.repair.answers import Answers
+from fairseq_ape.repair.concordance import SOURCE, TARGET
 from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
 
@@ -15,6 +17,7 @@ def doubtful_wordings(answers: Answers, query: Query) -> Iterator[tuple[int, ran
     """The gap of each, and its positions in the draft."""
     yield from _new_neighbours(answers, query)
     yield from _bereft_neighbours(answers)
+    yield from _new_negations(answers)
 
 
 def _new_neighbours(answers: Answers, query: Query) -> Iterator[tuple[int, range]]:
@@ -42,6 +45,17 @@ def _bereft_neighbours(answers: Answers) -> Iterator[tuple[int, range]]:
             neighbours = [source.old[k] for k in (i - 1, i + 1) if k in source.kept]
             if any(answers.is_content(word) and not answers.is_translated(word) for word in neighbours):
                 yield gap, range(0)
+
+
+def _new_negations(answers: Answers) -> Iterator[tuple[int, range]]:
+    """A negation is put in where translators have written it beside neither of its neighbours."""
+    source, words, evidence = answers.source, answers.target.words, answers.evidence
+    negates = evidence.polarity.negates
+    gaps = [gap for position, gap in source.fresh.items() if negates(source.new[position], SOURCE)]
+    for at in answers.target.added if gaps else ():
+        pairs = [pair for pair in pairwise(words[max(at - 1, 0) : at + 2]) if all(map(is_prose, pair))]
+        if negates(words[at], TARGET) and not any(map(evidence.has_target_phrase, pairs)):
+            yield gaps[0], range(at, at + 1)
 
 
 def _takes_old_place(answers: Answers, gap: int) -> bool:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
-from fairseq_ape.errors import InputError, import_extra
+from fairseq_ape.errors import InputError, import_optional
 from fairseq_ape.formats.nbest import Hypothesis
 from fairseq_ape.metrics.bleu import BLEU, MATCHED
 from fairseq_ape.metrics.ter import BY_TYPE, EDIT_TYPES, align
@@ -73,7 +73,7 @@ class KenLM:
     tokenizer = "none"
 
     def __init__(self, path: str | Path) -> None:
-        kenlm = import_extra("kenlm", "lm")
+        kenlm = import_optional("kenlm", "scripts/install-kenlm.sh")
         config = kenlm.Config()
         config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
         try:

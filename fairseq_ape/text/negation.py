@@ -64,6 +64,8 @@ _HIDDEN = {
     "sv": _NORDIC,
     "uk": _SLAVIC + r"помил\w+|відсутн\w+|заборон\w+|бракує|лише|тільки|крім|інакше",
 }
+# Words for "neither", each with its "nor" where that is no negation by itself.
+CORRELATIVES = {"weder": "noch", "hverken": "eller", "varken": "eller", "verken": "eller"}
 # With no language given: the words that are no common word of another meaning in any language above.
 _ANY_LANGUAGE = (
     r"not|no|non|never|nothing|without|cannot|\w*n ?['’]t|nicht|nichts|nie|niemals|kein\w*|ohne|nunca|jamás"

@@ -1,6 +1,7 @@
 import resource
 import shutil
 import subprocess
+import sys
 import time
 
 import pytest
@@ -36,7 +37,20 @@ def test_a_killed_or_full_edit_leaves_the_earlier_output_and_can_run_again(shell
 
 def test_training_that_runs_out_of_space_leaves_the_earlier_model(shell, stored_model, sample, tmp_path):
     model = shutil.copytree(stored_model, tmp_path / "model")
-    command = "fairseq-ape", "train", "--train", sample / "train", "--out", model, "--overwrite"
-    failed = shell(*command, "--minutes", 0.1, status=2, preexec_fn=at_most(2_000_000))
+    # The language identifier unpacks itself into a larger file than the limit, so it is loaded first.
+    script = "import py3langid, resource; py3langid.rank(''); from fairseq_ape.cli import main; "
+    script += "resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, 2_000_000)); raise SystemExit(main())"
+    command = (
+        sys.executable,
+        "-c",
+        script,
+        "train",
+        "--train",
+        sample / "train",
+        "--out",
+        model,
+        "--overwrite",
+    )
+    failed = shell(*command, "--minutes", 0.1, status=2)
     assert "The same command resumes" in failed.stderr
     assert all((model / file.name).read_bytes() == file.read_bytes() for file in stored_model.iterdir())

@@ -1,6 +1,5 @@
 import json
 import math
-import os
 import random
 import shutil
 import signal
@@ -55,6 +54,12 @@ def test_50_triplets_without_an_edit_beside_a_bad_file_give_a_model_that_changes
     assert set(editor.model.learnt.tolist()) == set(map(digest, divide(equal, None)[0]))
 
 
+def trainers_of(pid):
+    numbers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    children = (Path("/proc", number) for number in numbers)
+    return [child for child in children if "fairseq_ape.plugin" in (child / "cmdline").read_text()]
+
+
 def test_training_from_a_memory_survives_sigterm_and_keeps_the_users_files(
     shell, sample, triplets, stored_model, tmp_path
 ):
@@ -71,15 +76,14 @@ def test_training_from_a_memory_survives_sigterm_and_keeps_the_users_files(
     command = ["fairseq-ape", "train", "--memory", memory, "--valid", sample / "dev", "--start", model]
     command += ["--out", model, "--overwrite", "--minutes", "0.3"]
 
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert any(line.startswith("Training") for line in process.stderr)
-        while len(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()) < 2:
+        while len(trainers := trainers_of(process.pid)) < 2:
             time.sleep(0.05)
         process.terminate()
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 128 + signal.SIGTERM
-    with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
+    assert not any(trainer.exists() for trainer in trainers)
     assert files_of(model) == before and not list(tmp_path.rglob("*.part"))
 
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

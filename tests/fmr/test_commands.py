@@ -93,8 +93,9 @@ def test_every_hypothesis_of_an_nbest_list_is_used(capsys):
         "Abra la puerta ahora , por favor"
         in json.loads(capsys.readouterr().out.splitlines()[0])["candidates"]
     )
-    assert fmr(["repair", "a.tm", "a.en", "--engine", "nbest:list"]) == 2
-    assert f"holds {len(lines)} segments, but 0 are needed" in capsys.readouterr().err
+    Path("other.en").write_text("Something else altogether\n")
+    assert fmr(["repair", "a.tm", "other.en", "--engine", "nbest:list"]) == 2
+    assert f"holds {len(lines)} segments, but 1 are needed" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

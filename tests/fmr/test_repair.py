@@ -73,7 +73,8 @@ def test_a_negation_that_cannot_be_mended_is_reported(tiny):
 def test_a_learned_memory_reports_a_word_that_it_cannot_translate(learned):
     repair = one(learned, "You do not have permission to rename this chart.")
     assert [mismatch.new for mismatch in repair.unrepaired] == ["rename"]
-    assert repair.text == repair.match.target
+    [(start, end)] = repair.warnings[0].target_spans  # The match's word, or a copy of the source's.
+    assert (repair.text[:start], repair.text[end:]) == ("No tiene permiso para ", " este gráfico.")
 
 
 def test_segments_that_differ_in_a_placeholder_each_get_their_own(tiny):

@@ -63,15 +63,23 @@ def test_a_word_that_the_memory_lacks_is_warned_of_until_it_is_confirmed(example
     assert (result.text, result.warnings) == ("No tiene permiso para renombrar este gráfico.", ())
 
 
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("You do have permission to export this chart.", "Tiene permiso para exportar este gráfico."),
-        ("Do you not want to download the backup?", "¿No quiere descargar la copia de seguridad?"),
-    ],
-)
-def test_a_negation_that_comes_or_goes_is_mended(example, source, expected):
-    [result] = example.translate([source])
+def test_a_negation_that_goes_is_taken_out(example):
+    [result] = example.translate(["You do have permission to export this chart."])
+    assert (result.text, result.warnings) == ("Tiene permiso para exportar este gráfico.", ())
+
+
+def test_a_negation_that_comes_is_put_in_and_doubted_until_its_wording_is_confirmed(example_memory, tmp_path):
+    translator = Translator(shutil.copy(example_memory, tmp_path))
+    source, expected = (
+        "Do you not want to download the backup?",
+        "¿No quiere descargar la copia de seguridad?",
+    )
+    [result] = translator.translate([source])
+    assert result.text == expected
+    assert [expected[slice(*span)] for span in result.warnings[0].target_spans] == ["No"]
+
+    translator.confirm("The user does not want it", "El usuario no quiere eso")
+    [result] = translator.translate([source])
     assert (result.text, result.warnings) == (expected, ())
 
 
@@ -87,6 +95,8 @@ def test_a_negation_that_comes_or_goes_is_mended(example, source, expected):
             ("You can not open the file", "Vous ne pouvez pas ouvrir le fichier"),
             "You can open the file",
         ),
+        ("de", ("It is not a file or link", "Es ist weder Datei noch Link"), "It is a file or link"),
+        ("es", ("It is neither red nor blue", "No es ni rojo ni azul"), "It is not neither red nor blue"),
         ("tr", ("The file could not be opened", "Dosya açılamadı"), "The file could be opened"),
         ("ja", ("Do open the file now", "今ファイルを開いてください"), "Do not open the file now"),
     ],

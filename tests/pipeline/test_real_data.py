@@ -17,12 +17,13 @@ from fairseq_ape.metrics.ter import TER
     ids=["strong engine", "generic engine"],
 )
 def test_fuzzy_matches_are_no_worse_than_the_mt(
-    real_data, tmp_path, folder, target_lang, memory, dev, mt_is_beaten
+    real_data, brief_training, tmp_path, folder, target_lang, memory, dev, mt_is_beaten
 ):
     def rows(names):
         return list(read_parallel(*(real_data / folder / name for name in names.split())))
 
-    build(tmp_path / "memory", rows(memory), ("en", target_lang))
+    with brief_training():
+        build(tmp_path / "memory", rows(memory), ("en", target_lang))
     translator = Translator(tmp_path / "memory")
     stored = {source for source, _ in rows(memory)}
     sources, mts, references = zip(*rows(dev), strict=True)

@@ -22,13 +22,14 @@ log = logging.getLogger(__name__)
 MIN_QUERIES = 100
 USELESS_KEPT = 0.25  # Most patches save nothing. This share of them is enough to learn from.
 HARM = 2  # The further cost, in word edits, of handing back something worse than the match.
+MIN_SEAM_DRAFTS = 1500
 GRADES = 6  # Drafts this many edits behind the best are all equally bad.
 _TREES = {
     "objective": "l2",
     "num_leaves": 31,
     "learning_rate": 0.1,
     "feature_fraction": 0.3,
-    "min_data_in_leaf": 50,
+    "min_data_in_leaf": 15,
     "max_bin": 63,
     "num_threads": 1,
     "force_col_wise": True,
@@ -77,7 +78,7 @@ def train(
         for draft in each
     ]
     accuracy_model = _fit(Table.stacked(features), 1 - np.concatenate(edits) / lengths, 60)
-    seam_model = _fit_seams(examples, [each[choice] for each, choice in zip(drafts, picks, strict=True)])
+    seam_model = _fit_seams(examples, drafts, picks)
     return Selector(
         engine is not None, _fit_drafts(features, losses), seam_model, accuracy_model, patch_models
     )
@@ -123,13 +124,18 @@ def _fit_drafts(features: Sequence[Table], losses: Sequence[np.ndarray]) -> Tree
     return _fit(Table.stacked(features), grades, 200, [len(loss) for loss in losses], **settings)
 
 
-def _fit_seams(examples: Sequence[RepairExample], chosen: Sequence[Draft]) -> Trees:
+def _fit_seams(
+    examples: Sequence[RepairExample], drafts: Sequence[Sequence[Draft]], picks: Sequence[int]
+) -> Trees:
+    """A small memory's winners have too few bad seams to learn from, so some losers join them."""
+    count = max(1, MIN_SEAM_DRAFTS // len(examples))
     tables: list[Table] = []
     saved: list[int] = []
-    for example, draft in zip(examples, chosen, strict=True):
-        if options := touch_ups(example.case, draft):
-            tables.append(options.features)
-            saved += saved_by(draft.words, options.edits, example.reference)
+    for example, own, choice in zip(examples, drafts, picks, strict=True):
+        for draft in [own[choice], *own[:choice], *own[choice + 1 :]][:count]:
+            if options := touch_ups(example.case, draft):
+                tables.append(options.features)
+                saved += saved_by(draft.words, options.edits, example.reference)
     if not tables:  # With no seam to learn from, no touch-up is expected to save anything.
         return _fit(Table.of(kind=[0]), np.zeros(1), 1)
     return _fit(Table.stacked(tables), np.array(saved), 120)
