@@ -17,7 +17,7 @@ from fairseq_ape.memory.index.tokens import (
 )
 from fairseq_ape.repair.changes import SourceChanges, TargetChanges
 from fairseq_ape.repair.concordance import SOURCE, TARGET
-from fairseq_ape.repair.evidence import Evidence
+from fairseq_ape.repair.evidence import MAX_RARE_COUNT, Evidence
 from fairseq_ape.repair.ownership import MIN_COMPOUND_PART, is_part
 from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
@@ -25,6 +25,7 @@ from fairseq_ape.repair.roles import CONTENT, FILLER
 from fairseq_ape.text.numbers import unmatched_numbers
 
 MIN_PHRASE_CHANCE = 0.15
+MIN_IDIOM_COUNT = 3  # Of a phrase whose translation has none of a word's usual ones.
 MIN_ANSWER_SHARE = 0.04
 MIN_COPIED_SHARE = 0.3
 MIN_SHARED_LETTERS = 4  # At the start of two forms of one word.
@@ -61,8 +62,20 @@ class PhraseEvidence:
             for phrase in phrases:
                 content = self._content(phrase.words)
                 is_whole = phrase.count > 1 or len(content) >= len(usages)
-                if phrase.chance >= MIN_PHRASE_CHANCE and is_whole and not phrase.loose:
+                is_borne_out = phrase.count >= MIN_IDIOM_COUNT or self._may_translate(position, content)
+                if phrase.chance >= MIN_PHRASE_CHANCE and is_whole and is_borne_out and not phrase.loose:
                     yield content
+
+    def _may_translate(self, position: int, forms: Words) -> bool:
+        """Whether some form is a known translation of the word, or too few of those are known to tell."""
+        usage = self._evidence.usage(self._query.words[position])
+        if usage.count <= MAX_RARE_COUNT or usage.is_optional:
+            return True
+        return any(
+            known == form or is_inflection(known, form) or is_part(known, form)
+            for known in usage.shares
+            for form in forms
+        )
 
     def _from_engine(self, position: int) -> Iterator[Words]:
         for start, end, translations in self._engine_windows:
@@ -256,7 +269,7 @@ class Answers:
                 ]
                 if all(places):
                     found += [at for at, *_ in places]
-        return sorted(set(found))
+        return sorted({at for at in found if self.target.forms[at] != fold(word)})  # A copy is no inflection.
 
     def _find(self, form: str, free: Sequence[int]) -> list[int]:
         forms, added = self.target.forms, self.target.added

@@ -42,9 +42,7 @@ class Usage:
     shares: dict[str, float]  # For each target word, the share of occurrences that have it.
     is_optional: bool  # As an article is: it has no translation of its own.
     twins: frozenset[str]  # Words of the very same entries. Nothing shows which translation is whose.
-    disputed: dict[
-        str, str
-    ]  # Target words that the aligner gave it, each with the word that has a better claim.
+    disputed: dict[str, str]  # Target words that the aligner gave it, each with its likelier source.
 
     def is_sure_of(self, word: str) -> bool:
         return self.shares.get(fold(word), 0) >= MIN_SURE_SHARE
@@ -68,6 +66,9 @@ class Evidence:
         if (cls, langs) not in derived:
             derived[cls, langs] = cls(statistics, langs)
         return derived[cls, langs]
+
+    def has_source_phrase(self, words: Sequence[str]) -> bool:
+        return any(part.concordance.has_phrase(words, SOURCE) for part in self._parts)
 
     def has_target_phrase(self, words: Sequence[str]) -> bool:
         return any(part.concordance.has_phrase(words, TARGET) for part in self._parts)

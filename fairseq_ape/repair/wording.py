@@ -12,12 +12,15 @@ from fairseq_ape.repair.concordance import SOURCE, TARGET
 from fairseq_ape.repair.patches import occurrences
 from fairseq_ape.repair.query import Query, Words
 
+NAME_QUOTES = frozenset("`'\"‘’“”")
+
 
 def doubtful_wordings(answers: Answers, query: Query) -> Iterator[tuple[int, range]]:
     """The gap of each, and its positions in the draft."""
     yield from _new_neighbours(answers, query)
     yield from _bereft_neighbours(answers)
     yield from _new_negations(answers)
+    yield from _translated_names(answers)
 
 
 def _new_neighbours(answers: Answers, query: Query) -> Iterator[tuple[int, range]]:
@@ -56,6 +59,23 @@ def _new_negations(answers: Answers) -> Iterator[tuple[int, range]]:
         pairs = [pair for pair in pairwise(words[max(at - 1, 0) : at + 2]) if all(map(is_prose, pair))]
         if negates(words[at], TARGET) and not any(map(evidence.has_target_phrase, pairs)):
             yield gaps[0], range(at, at + 1)
+
+
+def _translated_names(answers: Answers) -> Iterator[tuple[int, range]]:
+    """A word alone in quotes, or before a first colon, may be a keyword or a command, as in "sleep:"."""
+    words = answers.source.new
+    for position, gap in answers.source.fresh.items():
+        word, places = words[position], answers.places[position]
+        before, after = words[position - 1 : position], words[position + 1 : position + 2]
+        is_set_apart = NAME_QUOTES.issuperset(before + after) if before else after == [":"]
+        is_translated = places and is_prose(word) and word.islower() and word not in answers.target.words
+        if (
+            after
+            and is_set_apart
+            and is_translated
+            and not answers.evidence.has_source_phrase([word, *after])
+        ):
+            yield gap, range(min(places), max(places) + 1)
 
 
 def _takes_old_place(answers: Answers, gap: int) -> bool:

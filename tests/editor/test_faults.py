@@ -40,17 +40,7 @@ def test_training_that_runs_out_of_space_leaves_the_earlier_model(shell, stored_
     # The language identifier unpacks itself into a larger file than the limit, so it is loaded first.
     script = "import py3langid, resource; py3langid.rank(''); from fairseq_ape.cli import main; "
     script += "resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, 2_000_000)); raise SystemExit(main())"
-    command = (
-        sys.executable,
-        "-c",
-        script,
-        "train",
-        "--train",
-        sample / "train",
-        "--out",
-        model,
-        "--overwrite",
-    )
-    failed = shell(*command, "--minutes", 0.1, status=2)
+    arguments = "train", "--train", sample / "train", "--out", model, "--overwrite", "--minutes", 0.1
+    failed = shell(sys.executable, "-c", script, *arguments, status=2)
     assert "The same command resumes" in failed.stderr
     assert all((model / file.name).read_bytes() == file.read_bytes() for file in stored_model.iterdir())

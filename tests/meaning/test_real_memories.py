@@ -48,6 +48,10 @@ def test_a_dropped_negation_is_mended(software):
         ("Sort by _Activity", ["ctividad"], []),
         ("Error removing file: %s", ["archivo|fichero"], ["PNG", "módulos"]),
         ('Failed to open directory "%s"', ["directorio|carpeta"], ["envenenado"]),
+        ("out of core", [], ["servidor"]),
+        ('user ID: "%s"', ["ID|id", "usuario"], []),
+        ("invalid hash algorithm '%s'", ["algoritmo"], []),
+        ("sleep: not supported on this platform", ["sleep"], []),
     ],
 )
 def test_no_word_is_left_out_or_left_over_in_silence(software, source, needed, stale):
