@@ -1,13 +1,13 @@
 PYTHON ?= python$(shell cat .python-version)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-INSTALL = .venv/bin/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable
+INSTALL = .venv/bin/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt
 
 .PHONY: demo test lint benchmark gpu-check
 
 demo: .venv/base.installed
 	examples/demo.sh work/demo
 
-test: .venv/lm.installed
+test: .venv/test.installed .venv/kenlm.installed
 	.venv/bin/pytest -q -rfEs -n 2 --dist loadgroup
 
 lint: .venv/test.installed
@@ -25,16 +25,22 @@ gpu-check: .venv/test.installed
 .venv/bin/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/base.installed: setup.py constraints.txt | .venv/bin/pip
-	$(INSTALL) .
+# fairseq is compiled against torch. In isolation, pip would fetch a second copy of torch for that.
+.venv/fairseq.installed: constraints.txt | .venv/bin/pip
+	$(INSTALL) cython numpy setuptools torch
+	$(INSTALL) --no-build-isolation fairseq-fixed
 	touch $@
 
-.venv/test.installed: setup.py constraints.txt | .venv/bin/pip
-	$(INSTALL) '.[dev,pretrained,serve]'
+.venv/base.installed: setup.py .venv/fairseq.installed
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/test.installed: setup.py .venv/fairseq.installed
+	$(INSTALL) --editable '.[dev,pretrained,serve]'
 	touch $@ .venv/base.installed
 
 # KenLM is compiled as it is installed.
-.venv/lm.installed: .venv/test.installed
+.venv/kenlm.installed: | .venv/bin/pip
 ifneq ($(and $(shell command -v cmake),$(shell command -v g++)),)
 	scripts/install-kenlm.sh
 	touch $@
@@ -43,5 +49,5 @@ else
 endif
 
 .venv/peers.installed: .venv/test.installed
-	$(INSTALL) '.[peers]'
+	$(INSTALL) --editable '.[peers]'
 	touch $@

@@ -68,7 +68,7 @@ setup(
             "ruff",
             "translate-toolkit",
         ],
-        "peers": ["matplotlib", "pymarian"],
+        "peers": ["matplotlib"],
     },
     entry_points={"console_scripts": ["fairseq-ape = fairseq_ape.cli:main"]},
 )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FAIRSEQ_APE = [sys.executable, "-m", "fairseq_ape"]
+WORK = Path(__file__).parents[1] / "work"
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,18 @@ def run_command(*command: object) -> Usage:
 
 def en_de_model(data: Path) -> Path:
     """The model folder named by FAIRSEQ_APE_MODEL, or else one trained on en-de-smt and kept under work/."""
-    model = Path(
-        os.environ.get("FAIRSEQ_APE_MODEL", Path(__file__).parents[1] / "work/benchmark-model")
-    ).resolve()
+    model = Path(os.environ.get("FAIRSEQ_APE_MODEL", WORK / "benchmark-model")).resolve()
     if not model.exists():
         splits = f"--train={data}/ape/en-de-smt/train", f"--valid={data}/ape/en-de-smt/dev"
         run_command(*FAIRSEQ_APE, "train", *splits, "--out", model, "--minutes", 10)
     return model
+
+
+def software_memory(data: Path) -> Path:
+    """The memory named by FAIRSEQ_APE_MEMORY, or else one of software-en-es that is kept under work/."""
+    memory = Path(os.environ.get("FAIRSEQ_APE_MEMORY", WORK / "benchmark.tm")).resolve()
+    if not memory.exists():
+        memory.parent.mkdir(parents=True, exist_ok=True)
+        sides = [data / f"tm/software-en-es/memory.{lang}" for lang in ("en", "es")]
+        run_command(*FAIRSEQ_APE, "memory", "build", memory, "--langs", "en:es", "--pair", *sides)
+    return memory

@@ -1,4 +1,4 @@
-"""Training and decoding beside CTranslate2, fairseq and Marian, on en-de-smt.
+"""Training and decoding beside CTranslate2 and fairseq, on en-de-smt.
 
 The peers train only long enough to be timed. Their output is held to the MT's length.
 """
@@ -24,7 +24,6 @@ from fairseq_ape.formats.lines import write_lines
 from fairseq_ape.formats.triplets import SIDES, read_triplets
 from fairseq_ape.nn.inputs import join, pad
 from fairseq_ape.nn.network import Network
-from fairseq_ape.nn.stored import load_checkpoint
 from fairseq_ape.plugin.models import EditModel
 from fairseq_ape.plugin.task import ApeConfig, ApeTask
 from fairseq_ape.search.batches import by_length
@@ -36,9 +35,6 @@ TRANSFORMER = "--arch transformer --share-all-embeddings " + " ".join(
     f"--{part}-layers 3 --{part}-embed-dim 192 --{part}-ffn-embed-dim 576 --{part}-attention-heads 4"
     for part in ("encoder", "decoder")
 )
-# ape_gru's default sizes. Marian has one size for all states, so ape_gru is given that one too.
-MARIAN = "--type multi-s2s --dim-emb 128 --dim-rnn 256 --tied-embeddings-all"
-GRU = "--arch ape_gru --encoder-dim 256 --attention-dim 512"
 
 
 def measure(data: Path) -> Iterator[Row]:
@@ -58,7 +54,6 @@ def measure(data: Path) -> Iterator[Row]:
         network = Model.load(model).members[0].network
         yield from _beside_transformer(work, network, train, dev, len(task.vocabulary))
         yield from _beside_fairseq(task, network, dev)
-        yield from _beside_marian(work, train, dev, len(task.vocabulary))
 
 
 def _words(tokens: Sequence[int]) -> str:
@@ -92,11 +87,10 @@ def _train_ours(work: Path, name: str, options: str) -> float:
     )
 
 
-def _decode(network: Network, dev: list, beam: int, held: bool = False) -> None:
+def _decode(network: Network, dev: list, beam: int) -> None:
     rows = [join(source, mt) for source, mt, _ in dev]
     for batch in by_length(list(map(len, rows)), beam):
-        length = round(np.mean([len(dev[at][1]) for at in batch]))
-        search = BeamSearch([1.0], beam, 1.0, length, 0, length) if held else BeamSearch([1.0], beam)
+        search = BeamSearch([1.0], beam)
         search(Ensemble.reading([network], pad([rows[at] for at in batch])), [len(rows[at]) for at in batch])
 
 
@@ -172,37 +166,3 @@ def _beside_fairseq(task: ApeTask, network: Network, dev: list) -> Iterator[Row]
         yield _compare(
             f"The same checkpoint, beam {beam}", len(some), ours, "fairseq's `SequenceGenerator`", theirs, 5
         )
-
-
-def _beside_marian(work: Path, train: list, dev: list, size: int) -> Iterator[Row]:
-    import pymarian
-
-    vocabulary = work / "vocabulary.txt"
-    write_lines(vocabulary, ("</s>", "<unk>", *(f"t{token}" for token in range(2, size))))
-    write_lines(work / "train.tsv", ("\t".join(map(_words, triplet)) for triplet in train[::20]))
-    common = (
-        f"--vocabs {vocabulary} {vocabulary} {vocabulary} --tsv --cpu-threads 1 --model {work}/marian.npz"
-    )
-    log = _run(
-        Path(sys.executable).with_name("pymarian"), f"train {common} {MARIAN} --train-sets {work}/train.tsv",
-        "--tsv-fields 3 --mini-batch 56 --maxi-batch 20 --after 4u --disp-freq 1u --learn-rate 1e-9 -w 2000",
-    )  # fmt: skip
-    theirs = float(np.mean([float(speed) for speed in re.findall(r"([\d.]+) words/s", log)[1:]]))
-    ours = _train_ours(work, "gru", GRU)
-    yield Row(
-        "`ape_gru` training", f"{ours:,.0f} tokens/s", f"Marian `multi-s2s` {theirs:,.0f}", ours / theirs, 10
-    )
-
-    network, some = load_checkpoint(work / "gru/checkpoint_last.pt").network, dev[::10]
-    # Marian's limit is a multiple of its first input's length, and an untrained model runs up to it.
-    lines = [f"{_words(mt)}\t{_words(source)}" for source, mt, _ in some]
-    for beam in (1, 5):
-        options = f"--tsv-fields 2 --beam-size {beam} --max-length-factor 1 --mini-batch 16 --maxi-batch 100"
-        translator = pymarian.Translator(
-            f"{common.replace('--model', '--models')} {options} --maxi-batch-sort src --quiet"
-        )
-        start = time.perf_counter()
-        produced = sum(len(line.split()) for line in translator.translate(lines))
-        theirs = (time.perf_counter() - start) * sum(len(mt) for _, mt, _ in some) / produced
-        ours = best_time(lambda beam=beam: _decode(network, some, beam, held=True), 2)
-        yield _compare(f"`ape_gru` decoding, beam {beam}", len(some), ours, "Marian `multi-s2s`", theirs, 10)
