@@ -55,6 +55,18 @@ def need():
     return skip_without
 
 
+@pytest.fixture(scope="module")
+def browser(need):
+    from playwright.sync_api import sync_playwright
+
+    need("chromium")
+    offline = [f"--disable-{part}" for part in ("background-networking", "component-update", "sync", "quic")]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
+        yield browser
+        browser.close()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Engines' answers are kept on disk, and those of an earlier run must not stand in for this one's."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fairseq_ape.editor.candidates import propose, tabulate
 from fairseq_ape.editor.encoded_segment import EncodedSegment
-from fairseq_ape.editor.fit import is_foreign, refuse_language, refuse_misfit
+from fairseq_ape.editor.fit import is_familiar, is_foreign, refuse_language, refuse_misfit
 from fairseq_ape.editor.model_folder import Model
 from fairseq_ape.nn.network import best_device
 from fairseq_ape.text.syntax import survives
@@ -43,6 +43,18 @@ class Editor:
 
     def is_foreign(self, mt: str) -> bool:
         return is_foreign(self.model, mt)
+
+    def why_unchecked(self, source: str, mt: str) -> str | None:
+        """Why the model leaves this MT as it is without judging it, if it does."""
+        model = self.model
+        if not model.weights:
+            return "The model showed no sure gain in training, so it passes all MT through."
+        read = model.form.read(source, mt)
+        if not EncodedSegment.of(model.vocabulary, *read):
+            return "The sentence is too long for the model."
+        return (
+            None if is_familiar(model, *read) else "The text is unlike that which the model has learnt from."
+        )
 
     def refuse_misfit(self, pairs: Sequence[tuple[str, str]], target_lang: str | None = None) -> None:
         """Raise `InputError` if these (source, MT) pairs are swapped, or their MT is in another language.

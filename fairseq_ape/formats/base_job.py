@@ -30,6 +30,11 @@ class Change:
     warnings: tuple[str, ...] = ()
     percent: int | None = None  # of the match; None for MT
     match: tuple[str, str] | None = None
+    status: Status = Status.MACHINE  # DRAFT or CONFIRMED for a translator's own text
+
+    @property
+    def confirmed(self) -> bool:
+        return self.status is Status.CONFIRMED
 
 
 class Job[S: Segment](ABC):
@@ -86,6 +91,16 @@ class Job[S: Segment](ABC):
         self._changes[segment] = Change(segment.pad(text), tuple(warnings), percent, match)
         return True
 
+    def enter(self, segment: S, text: str, confirmed: bool) -> bool:
+        """Set a translator's own text, as translated or as a draft. False if it would corrupt the file."""
+        text = text.strip(BLANK)
+        if not text or not segment.accepts(text, exact=True):
+            return False
+        self._changes[segment] = Change(
+            segment.pad(text), status=Status.CONFIRMED if confirmed else Status.DRAFT
+        )
+        return True
+
     def warn(self, segment: S, warnings: Sequence[str]) -> None:
         """Leave a target as the file has it, with these warnings in place of our earlier ones."""
         change = Change(None, tuple(warnings))
@@ -132,29 +147,37 @@ class Job[S: Segment](ABC):
         """The changed file, piece by piece."""
 
 
+def is_finished(segments: Iterable[Segment], changes: Mapping[str, Change]) -> bool:
+    """Whether no part of an entry or a unit awaits review, once the `changes` are made."""
+    written = {part: change for part, change in changes.items() if change.text}
+    return all(written[each.part].confirmed if each.part in written else each.finished for each in segments)
+
+
 def revised_notes(
-    segments: Iterable[Segment], changes: Mapping[str, Change], shared_mark: bool
+    segments: Sequence[Segment], changes: Mapping[str, Change], shared_mark: bool
 ) -> list[Note]:
     """All our notes on an entry or a unit, once the `changes` to its parts are made.
 
     With a `shared_mark`, a new draft puts all the parts up for review, so each keeps its origin in a note.
     """
-    marked = shared_mark and any(change.text for change in changes.values())
+    is_written = any(change.text for change in changes.values())
+    if is_written and is_finished(segments, changes):
+        return []
+    marked = shared_mark and is_written
     revised = []
     for segment in segments:
         change = changes.get(segment.part)
         own = _notes_after(segment, change) if change else list(segment.notes)
         if marked and segment.part and not (change and change.text and change.percent is not None):
-            own = _with_origin(own, segment, is_new=bool(change and change.text))
+            own = _with_origin(own, change.status if change and change.text else segment.status, segment.part)
         revised += own
     return revised
 
 
-def _with_origin(own: list[Note], segment: Segment, is_new: bool) -> list[Note]:
-    status = Status.MACHINE if is_new else segment.status
+def _with_origin(own: list[Note], status: Status, part: str) -> list[Note]:
     if status is Status.EMPTY or (status is Status.DRAFT and any(note.is_score for note in own)):
         return own
-    origin = Note(_ORIGINS.get(status, notes.DRAFT), segment.part)
+    origin = Note(_ORIGINS.get(status, notes.DRAFT), part)
     return [origin, *(note for note in own if note.topic == notes.WARNING)]
 
 
@@ -164,7 +187,7 @@ def _notes_after(segment: Segment, change: Change) -> list[Note]:
     elif change.text is None:
         origin = [note for note in segment.notes if note.topic == notes.STAND_IN]
     elif change.percent is None:
-        origin = []
+        origin = [Note(notes.DRAFT, segment.part)] if change.status is Status.DRAFT else []
     else:
         text = change.text.strip(BLANK)
         origin = match_notes(segment.part, segment.source, text, change.percent, change.match)

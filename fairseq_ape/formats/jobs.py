@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fairseq_ape.formats.base_job import Job
+from fairseq_ape.formats.folders import files_in
 from fairseq_ape.formats.inputs import kind_of, open_input
 from fairseq_ape.formats.po import PoReader
 from fairseq_ape.formats.po_job import PoJob
@@ -16,7 +17,7 @@ from fairseq_ape.formats.xliff import UNITS, read_unit
 from fairseq_ape.formats.xliff_job import XliffJob
 from fairseq_ape.formats.xml_reader import stream
 
-__all__ = ["Job", "Segment", "is_job", "is_po", "open_job", "read_segments"]
+__all__ = ["Job", "Segment", "is_job", "is_po", "jobs_in", "open_job", "read_segments"]
 
 
 def is_po(path: str | Path) -> bool:
@@ -26,6 +27,11 @@ def is_po(path: str | Path) -> bool:
 def is_job(path: str | Path) -> bool:
     """Whether a file is bilingual, and not plain lines. `open_job` explains that TMX is no job."""
     return kind_of(path) is not None
+
+
+def jobs_in(folder: Path) -> list[Path]:
+    """The XLIFF and PO files at any depth."""
+    return files_in(folder, lambda path: kind_of(path) in ("po", "xliff"))
 
 
 def open_job(path: str | Path, all_targets: bool = False) -> Job:

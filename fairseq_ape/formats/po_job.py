@@ -1,4 +1,4 @@
-"""Writing targets into a PO file, flagged as fuzzy. Only the lines of the changed entries differ."""
+"""Writing targets into a PO file, drafts flagged as fuzzy. Only the lines of the changed entries differ."""
 
 import codecs
 import logging
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import islice
 
-from fairseq_ape.formats.base_job import Change, Job, revised_notes
+from fairseq_ape.formats.base_job import Change, Job, is_finished, revised_notes
 from fairseq_ape.formats.notes import STAND_IN, Note
 from fairseq_ape.formats.po import CHARSET, OUR_COMMENT, Message, PoReader, PoSegment, escape
 from fairseq_ape.formats.segments import Repeats, Status
@@ -52,6 +52,14 @@ class _Edits:
             self.replaced[flag_lines[-1]] = [f"#, fuzzy, {flags}".rstrip(", ")]
         else:
             self.above[self._first_line("#|")].append("#, fuzzy")
+
+    def mark_as_finished(self) -> None:
+        self._drop_comments("#|")
+        for number, line in self.message.comments.items():
+            flags = [flag.strip() for flag in line[2:].split(",")]
+            if line.startswith("#,") and "fuzzy" in flags:
+                others = ", ".join(flag for flag in flags if flag not in ("fuzzy", ""))
+                self.replaced[number] = [f"#, {others}"] if others else []
 
     def _drop_comments(self, prefix: str) -> None:
         comments = self.message.comments.items()
@@ -139,7 +147,10 @@ def _edit_message(message: Message, segments: list[PoSegment], changes: dict[str
             notes += [] if stand_in in notes else [stand_in]
     edits.set_notes(map(str, notes))
     edits.set_targets(values)
-    edits.mark_for_review()
+    if is_finished(segments, changes):
+        edits.mark_as_finished()
+    else:
+        edits.mark_for_review()
     return edits
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +11,11 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.formats.columns import triplet_columns
 from fairseq_ape.formats.entries import NOT_TEXT
 from fairseq_ape.formats.folders import files_in
-from fairseq_ape.formats.inputs import kind_of
-from fairseq_ape.formats.jobs import Segment, is_job, read_segments
+from fairseq_ape.formats.jobs import is_job, read_segments
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.formats.segments import Status
 from fairseq_ape.formats.table import Layout, is_table, read_table
+from fairseq_ape.formats.versions import join_versions, pair_jobs
 from fairseq_ape.text.languages import name_pair, same_language
 
 log = logging.getLogger(__name__)
@@ -58,8 +58,8 @@ class Dataset:
 
 def find_datasets(names: Sequence[str | Path]) -> list[Dataset]:
     """What `names` stand for: prefixes, tables, folders of those, or jobs before and after post-editing."""
-    if len(names) == 2 and (pairs := _pair_jobs(Path(names[0]), Path(names[1]))):
-        return pairs
+    if len(names) == 2 and (pairs := pair_jobs(Path(names[0]), Path(names[1]))):
+        return [Dataset(*pair) for pair in pairs]
     datasets: list[Dataset] = []
     for name in names:
         path = Path(name)
@@ -91,7 +91,7 @@ def read_job_triplets(before: str | Path, after: str | Path) -> Iterator[Triplet
 
     Where the files mark them, only segments that were MT and that the translator has finished count.
     """
-    versions = _join(before, after)
+    versions = join_versions(before, after)
     targets = [(draft, final) for draft, final in versions if draft.target and not draft.locked]
     drafts = [(draft, final) for draft, final in targets if draft.may_be_mt] or targets
     pairs = [(draft, final) for draft, final in drafts if final and final.target]
@@ -115,18 +115,6 @@ def read_job_triplets(before: str | Path, after: str | Path) -> Iterator[Triplet
         )
     for draft, final in done:
         yield Triplet(draft.source, draft.target, final.target)
-
-
-def _join(before: str | Path, after: str | Path) -> list[tuple[Segment, Segment | None]]:
-    """Each segment of a job with its later version, found by id and source."""
-    later: dict[tuple[str, ...], deque[Segment]] = defaultdict(deque)
-    for segment in read_segments(after):
-        later[(*segment.key, segment.source)].append(segment)
-    versions = []
-    for segment in read_segments(before):
-        queue = later.get((*segment.key, segment.source))
-        versions.append((segment, queue.popleft() if queue else None))
-    return versions
 
 
 def _is_prefix(name: str | Path) -> bool:
@@ -157,14 +145,3 @@ def _datasets_in(folder: Path) -> list[Dataset]:
             "For jobs, name two folders: before and after post-editing"
         )
     return [Dataset(path if is_table(path) else path.with_suffix("")) for path in found]
-
-
-def _pair_jobs(before: Path, after: Path) -> list[Dataset]:
-    """Two versions of a job, or of each job in a folder. Nothing, if these are no jobs."""
-    if not (before.is_dir() and after.is_dir()):
-        return [Dataset(before, after)] if is_job(before) and is_job(after) else []
-    jobs = files_in(before, lambda path: kind_of(path) in ("po", "xliff"))
-    pairs = [Dataset(job, final) for job in jobs if (final := after / job.relative_to(before)).is_file()]
-    if 0 < len(pairs) < len(jobs):
-        log.warning("%s: lacks %d of the %d jobs in %s", after, len(jobs) - len(pairs), len(jobs), before)
-    return pairs

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 
 from fairseq_ape.formats.inline import TOKEN, Tagged, is_well_formed, keeps_tags, tokenise
-from fairseq_ape.formats.notes import TOOL, parse_note
+from fairseq_ape.formats.notes import DRAFT, TOOL, parse_note
 from fairseq_ape.formats.segments import BLANK, Repeats, Segment, Status, noted_status
 from fairseq_ape.formats.xliff_states import MEMOQ, PHRASE, TRADOS, Marks, has_lock, unit_marks
 from fairseq_ape.formats.xml_reader import NOT_XML, XML_LANG, XML_SPACE, Element, child, name_of
@@ -86,7 +86,8 @@ def read_unit(
         part = f"sentence {number + 1}" if len(found) > 1 else ""
         own_notes = tuple(note for note in all_notes if note.part == part)
         status = marks.status(source.strip(BLANK), target.strip(BLANK), name or id_)
-        if part and place.record is None and status in (Status.MACHINE, Status.DRAFT):
+        is_noted = (part and place.record is None) or any(note.topic == DRAFT for note in own_notes)
+        if is_noted and status in (Status.MACHINE, Status.DRAFT):
             status = noted_status(own_notes, status)
         yield XliffSegment(
             source,

@@ -5,10 +5,10 @@ from dataclasses import replace
 from io import BytesIO
 
 from fairseq_ape.errors import InputError
-from fairseq_ape.formats.base_job import Change, Job, revised_notes
+from fairseq_ape.formats.base_job import Change, Job, is_finished, revised_notes
 from fairseq_ape.formats.inline import TOKEN, keeps_tags
 from fairseq_ape.formats.notes import TOOL, Note
-from fairseq_ape.formats.segments import Repeats
+from fairseq_ape.formats.segments import Repeats, Status
 from fairseq_ape.formats.xliff import (
     UNITS,
     Place,
@@ -28,6 +28,7 @@ NEW_TAGS = "The stored translation has tags that this source lacks. Check them."
 _BEFORE_EXTENSIONS = ("source", "seg-source", "target", "context-group", "count-group", "note", "alt-trans")
 _Attributes = dict[str, str | None]
 _Draft = tuple[XliffSegment, Change]
+_FINISHED: _Attributes = {"state": "translated", "state-qualifier": None}
 
 
 class XliffJob(Job[TaggedSegment]):
@@ -74,18 +75,18 @@ def _edit_unit(patch: XmlPatch, unit: Element, changes: dict[str, Change]) -> No
     notes = revised_notes(segments, changes, shared_mark=segments[0].place.record is None)
     if name_of(unit) == "unit":
         for draft in drafts:
-            _write_target(patch, draft[0].place.record, [draft])
+            _write_target(patch, draft[0].place.record, [draft], draft[1].confirmed)
         _write_notes_2(patch, unit, notes)
         return
     if drafts:
-        _write_target(patch, unit, drafts)
+        _write_target(patch, unit, drafts, is_finished(segments, changes))
     emptied = [segment for segment in segments if segment.part in changes and not segment.target]
     outdated = {segment.place.mid for segment in (*emptied, *(segment for segment, _ in drafts))}
     matches = [each for each in our_matches(unit) if each.get("mid", each.get("extradata")) in outdated]
     _write_notes_1(patch, unit, notes, matches)
 
 
-def _write_target(patch: XmlPatch, parent: Element, drafts: list[_Draft]) -> None:
+def _write_target(patch: XmlPatch, parent: Element, drafts: list[_Draft], finished: bool) -> None:
     """Set the `<target>` of a 1.2 unit, in which several sentences may have changed, or of a 2.x segment."""
     target, segmented = child(parent, "target"), child(parent, "seg-source")
     source = child(parent, "source") if segmented is None else segmented
@@ -105,8 +106,15 @@ def _write_target(patch: XmlPatch, parent: Element, drafts: list[_Draft]) -> Non
     attributes: _Attributes = {}
     suggestions = []
     for segment, change in drafts:
-        if not _mark_record(patch, segment.place, change.percent):
-            attributes = _review_state(segment, change.percent)
+        place = segment.place
+        is_own = change.status is not Status.MACHINE
+        marks = (
+            _translators_marks(place, change.confirmed) if is_own else _review_marks(place, change.percent)
+        )
+        if marks:
+            patch.set_attributes(place.unit if place.record is None else place.record, marks)
+        else:
+            attributes = _FINISHED if finished else _review_state(segment, change)
             if change.percent is not None:
                 suggestions.append(_alt_trans(patch, segment, change))
 
@@ -150,12 +158,31 @@ def _plain_tag(segment: XliffSegment, token: str) -> str:
     return with_attributes(tag, {"id": f"{TOOL}-{segment.key[-1]}-{token.strip('</gx>')}"})
 
 
-def _mark_record(patch: XmlPatch, place: Place, percent: int | None) -> bool:
-    """Mark a segment where XLIFF 2, Trados, memoQ or Phrase keep its state. False for plain 1.2."""
+def _translators_marks(place: Place, confirmed: bool) -> _Attributes:
+    """As `_review_marks`, for a translator's own text."""
+    prefixes = _prefixes(place)
+    if name_of(place.unit) == "unit":
+        return {"state": "translated" if confirmed else "initial", "subState": None}
+    if place.record is not None:
+        conf = "Translated" if confirmed else "Draft"
+        return {"conf": conf, "origin": "interactive", "origin-system": None, "percent": None}
+    if mq := prefixes.get(MEMOQ):
+        return {f"{mq}:status": "ManuallyConfirmed" if confirmed else "PartiallyEdited"}
+    if m := prefixes.get(PHRASE):
+        return {f"{m}:confirmed": "1" if confirmed else "0", f"{m}:level-edited": "true"}
+    return {}
+
+
+def _prefixes(place: Place) -> dict[str, str]:
+    return {name: prefix for prefix, name in place.unit.nsmap.items() if prefix}
+
+
+def _review_marks(place: Place, percent: int | None) -> _Attributes:
+    """A draft's state as XLIFF 2, Trados, memoQ or Phrase keep it. Plain 1.2 keeps it on the target."""
     score = None if percent is None else str(percent)
     origin = "tm" if score else "mt"
-    prefixes = {name: prefix for prefix, name in place.unit.nsmap.items() if prefix}
-    marks: _Attributes
+    prefixes = _prefixes(place)
+    marks: _Attributes = {}
     if name_of(place.unit) == "unit":
         # CAT tools open the next state, "translated", as confirmed.
         marks = {"state": "initial", "subState": f"{TOOL}:match-{score}" if score else f"{TOOL}:mt"}
@@ -169,19 +196,18 @@ def _mark_record(patch: XmlPatch, place: Place, percent: int | None) -> bool:
         marks = {f"{m}:confirmed": "0", f"{m}:trans-origin": origin, f"{m}:score": str((percent or 0) / 100)}
         if place.unit.get(f"{{{PHRASE}}}level-edited"):
             marks[f"{m}:level-edited"] = "false"
-    else:
-        return False
-    patch.set_attributes(place.unit if place.record is None else place.record, marks)
-    return True
+    return marks
 
 
-def _review_state(segment: XliffSegment, percent: int | None) -> _Attributes:
+def _review_state(segment: XliffSegment, change: Change) -> _Attributes:
     state: _Attributes = {"state": "needs-review-translation"}
     if segment.part:  # A qualifier would speak for all the sentences of the unit.
         return state
-    if percent is None:
+    if change.status is Status.DRAFT:
+        return state | {"state-qualifier": None}
+    if change.percent is None:
         return state | {"state-qualifier": "mt-suggestion"}
-    return state | {"state-qualifier": "exact-match" if percent == 100 else "fuzzy-match"}
+    return state | {"state-qualifier": "exact-match" if change.percent == 100 else "fuzzy-match"}
 
 
 def _alt_trans(patch: XmlPatch, segment: XliffSegment, change: Change) -> str:

@@ -2,18 +2,24 @@
 
 from fairseq_ape.formats.jobs import Job, Segment
 from fairseq_ape.pipeline.result import Request, Translation
+from fairseq_ape.text.findings import Finding
 
 
 def request_for(segment: Segment) -> Request:
     return Request(segment.source, segment.target or None, segment.context, segment.plural, segment.dialect)
 
 
+def width_warnings(text: str, max_width: int | None) -> list[Finding]:
+    if not max_width or len(text) <= max_width:
+        return []
+    message = f"The translation has {len(text)} characters, but only {max_width} fit."
+    return [Finding("width", message, target_spans=((max_width, len(text)),))]
+
+
 def write_back(job: Job, segment: Segment, translation: Translation) -> bool:
     """Set a segment's target and warnings. False if its tags or placeholders cannot take the draft."""
-    warnings = [warning.message for warning in translation.warnings]
     text = translation.text
-    if segment.max_width and len(text) > segment.max_width:
-        warnings.append(f"The translation has {len(text)} characters, but only {segment.max_width} fit.")
+    warnings = [each.message for each in (*translation.warnings, *width_warnings(text, segment.max_width))]
     if translation.origin == "none" or text == segment.target:
         job.warn(segment, warnings)
         return True

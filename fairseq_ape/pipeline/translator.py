@@ -78,11 +78,19 @@ class Translator:
         requests = (Request(source) if isinstance(source, str) else source for source in sources)
         return self._stream(requests if mts is None else _with_mts(requests, mts))
 
-    def confirm(self, source: str, target: str, mt: str | None = None, *, context: str | None = None) -> None:
+    def confirm(
+        self,
+        source: str,
+        target: str,
+        mt: str | None = None,
+        *,
+        context: str | None = None,
+        plural: int | None = None,
+    ) -> None:
         """Store a translator's final text, durably. With the raw `mt`, their corrections are learnt too."""
         if self.memory is None:
             raise InputError("a confirmation needs a memory. Make one with: fairseq-ape memory build")
-        self.memory.confirm(Entry(source, target, context, mt=mt if mt and mt.strip() else None))
+        self.memory.confirm(Entry(source, target, context, plural, mt=mt if mt and mt.strip() else None))
         self._confirmations += 1
 
     def using(self, **changes: Any) -> Translator:

@@ -75,8 +75,8 @@ class Repairer:
     def _write(self, query: Query, draft: Draft, faults: list[Fault], confidence: float) -> Repair:
         repair = render(self.statistics, self.entries, query, draft)
         base = query.neighbours[draft.rank]
-        name = "another entry" if draft.rank else "the match"
-        described = describe(base.gaps, faults, self.entries[base.entry][0], query.text, repair.text, name)
+        old_source, _ = self.entries[base.entry]
+        described = describe(base.gaps, faults, old_source, query.text, repair.text, is_match=not draft.rank)
         return replace(
             repair,
             unrepaired=tuple(mismatch for mismatch, _ in described),

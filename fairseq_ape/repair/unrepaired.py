@@ -10,9 +10,9 @@ from fairseq_ape.text.findings import Finding, Span
 
 
 def describe(
-    gaps: Sequence[Gap], faults: Sequence[Fault], old_source: str, source: str, text: str, base: str
+    gaps: Sequence[Gap], faults: Sequence[Fault], old_source: str, source: str, text: str, is_match: bool
 ) -> list[tuple[Mismatch, Finding]]:
-    """`gaps` lie between the two sources, `text` is the draft, and `base` names the entry that it is from."""
+    """`gaps` lie between the two sources, and `text` is the draft. Its entry may be the best match or not."""
     if not faults:
         return []
     old_spans, new_spans, text_spans = map(locate, (old_source, source, text))
@@ -28,20 +28,16 @@ def describe(
         described.append(
             (
                 mismatch,
-                Finding("unrepaired", _message({fault.kind for fault in own}, mismatch, base), news, in_text),
+                Finding(
+                    "unrepaired", _message({fault.kind for fault in own}, mismatch, is_match), news, in_text
+                ),
             )
         )
     return described
 
 
-def _message(kinds: set[str], mismatch: Mismatch, base: str) -> str:
-    old, new = mismatch.old, mismatch.new
-    if old and new:
-        difference = f'The source has "{new}" where {base} has "{old}".'
-    elif new:
-        difference = f'The source has "{new}", which {base} lacks.'
-    else:
-        difference = f'{base.capitalize()} has "{old}", which the source lacks.'
+def _message(kinds: set[str], mismatch: Mismatch, is_match: bool) -> str:
+    difference = _difference(mismatch, is_match)
     if kinds == {"wording"}:
         return f"{difference} The memory has no example of the new wording: check its order and sense."
     if "ambiguous" in kinds:
@@ -49,6 +45,22 @@ def _message(kinds: set[str], mismatch: Mismatch, base: str) -> str:
     if "polarity" in kinds:
         return f"{difference} The translation may say the opposite of the source."
     return f"{difference} The translation may not follow."
+
+
+def _difference(mismatch: Mismatch, is_match: bool) -> str:
+    """Only the best match is shown to the translator, so no other entry's words are named."""
+    old, new = mismatch.old, mismatch.new
+    if not is_match:
+        return (
+            f'The draft comes from an entry without "{new}".'
+            if new
+            else "The draft comes from a longer entry."
+        )
+    if old and new:
+        return f'The source has "{new}" where the match has "{old}".'
+    if new:
+        return f'The source has "{new}", which the match lacks.'
+    return f'The match has "{old}", which the source lacks.'
 
 
 def _covering(spans: list[Span]) -> tuple[Span, ...]:

@@ -62,7 +62,7 @@ def _new_negations(answers: Answers) -> Iterator[tuple[int, range]]:
 
 
 def _translated_names(answers: Answers) -> Iterator[tuple[int, range]]:
-    """A word alone in quotes, or before a first colon, may be a keyword or a command, as in "sleep:"."""
+    """A word alone in quotes, or before a first colon, may be a keyword or the name of a command."""
     words = answers.source.new
     for position, gap in answers.source.fresh.items():
         word, places = words[position], answers.places[position]

@@ -1,1 +1,1 @@
-"""`fairseq-ape serve`: post-editing and repair over HTTP, LibreTranslate's API, and a page to try them."""
+"""`fairseq-ape serve`: drafts over HTTP, the protocols of translators' tools, and a page to review jobs."""

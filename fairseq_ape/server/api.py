@@ -2,35 +2,29 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Request
-from fastapi.security import HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel, Field
 
 from fairseq_ape.pipeline.result import Translation
 from fairseq_ape.repair.result import Match, Repair
-from fairseq_ape.server.guard import MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS, check_key
+from fairseq_ape.server.guard import MAX_SEGMENTS, StrictRequest, Text, require_key
 from fairseq_ape.server.service import Service
 from fairseq_ape.text.diff import word_diff
 from fairseq_ape.text.findings import Finding
 
-Text = Annotated[str, Field(max_length=MAX_SEGMENT_CHARACTERS)]
 Diff = Annotated[list[str | tuple[str, str]], Field(description="Shared text, and [old, new] pairs between")]
 
 
-class _Request(BaseModel):
-    model_config = ConfigDict(extra="forbid")  # A misspelt option must not be ignored.
-
-
-class Pair(_Request):
+class Pair(StrictRequest):
     source: Text
     mt: Text
 
 
-class EditRequest(_Request):
+class EditRequest(StrictRequest):
     segments: list[Pair] = Field(max_length=MAX_SEGMENTS)
 
 
-class SourcesRequest(_Request):
+class SourcesRequest(StrictRequest):
     sources: list[Text] = Field(max_length=MAX_SEGMENTS)
 
 
@@ -38,14 +32,14 @@ class RepairRequest(SourcesRequest):
     threshold: float | None = Field(None, ge=0, le=100, description="The lowest match score, in percent")
 
 
-class Confirmation(_Request):
+class Confirmation(StrictRequest):
     source: Text = Field(pattern=r"\S")
     target: Text = Field(pattern=r"\S")
     mt: Text | None = Field(None, description="The raw MT, from which corrections are learnt")
     context: Text | None = None
 
 
-class Confirmations(_Request):
+class Confirmations(StrictRequest):
     segments: list[Confirmation] = Field(max_length=MAX_SEGMENTS)
 
 
@@ -84,12 +78,8 @@ class Pretranslations(BaseModel):
     segments: list[Pretranslated]
 
 
-async def _authorised(request: Request, _: Annotated[object, Depends(HTTPBearer(auto_error=False))]) -> None:
-    check_key(request)
-
-
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(dependencies=[Depends(_authorised)])
+    router = APIRouter(dependencies=[Depends(require_key)])
 
     @router.post("/edit")
     def edit(request: EditRequest) -> Edits:

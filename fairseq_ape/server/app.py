@@ -19,9 +19,10 @@ from starlette.exceptions import HTTPException
 
 from fairseq_ape.engines import EngineError
 from fairseq_ape.errors import InputError
-from fairseq_ape.server import api, libretranslate
+from fairseq_ape.server import api, review
 from fairseq_ape.server.connections import ImpatientProtocol
 from fairseq_ape.server.guard import Guard
+from fairseq_ape.server.protocols import apy, libretranslate, opus_cat
 from fairseq_ape.server.service import NotLoaded, Service
 from fairseq_ape.text.languages import language_name
 
@@ -50,14 +51,20 @@ def create_app(
     )
     app.state.api_key = api_key
     app.add_middleware(Guard, hosts=None if api_key else hosts)
-    app.include_router(api.routes(service))
-    app.include_router(libretranslate.routes(service))
+    for module in (api, libretranslate, apy):
+        app.include_router(module.routes(service))
+    for prefix in opus_cat.PREFIXES:
+        app.include_router(
+            opus_cat.routes(service), prefix=prefix, include_in_schema=prefix == opus_cat.PREFIXES[0]
+        )
+    app.include_router(review.routes(service), include_in_schema=False)
     for kind in (HTTPException, RequestValidationError, InputError):
         app.add_exception_handler(kind, _explain)
 
     page = jinja2.Template((_HERE / "page.html").read_text(encoding="utf-8"), autoescape=True).render(
         translator=service.translator,
         needs_key=bool(api_key),
+        learns=service.learns,
         names=[*map(language_name, service.translator.langs or ())],
     )
     app.add_api_route("/", lambda: HTMLResponse(page), include_in_schema=False)

@@ -4,9 +4,12 @@ import asyncio
 import hmac
 import time
 from collections.abc import Collection, Sequence
+from typing import Annotated
 
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Request
 from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -14,12 +17,22 @@ MAX_BODY_BYTES = 1_000_000
 MAX_SEGMENTS = 1000
 MAX_SEGMENT_CHARACTERS = 10_000
 REQUEST_SECONDS = 10  # To send a request's headers, and again for its body.
+JOB_PATHS = ("/review/open", "/review/save")
+MAX_JOB_BODY_BYTES = 50_000_000
+JOB_SECONDS = 120
+
+Text = Annotated[str, Field(max_length=MAX_SEGMENT_CHARACTERS)]
 
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src data:; frame-ancestors 'none'"),
     (b"x-content-type-options", b"nosniff"),
+    (b"cross-origin-resource-policy", b"same-origin"),
     (b"cache-control", b"no-store"),
 ]
+
+
+class StrictRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # A misspelt option must not be ignored.
 
 
 class Guard:
@@ -37,18 +50,21 @@ class Guard:
             return await self.app(scope, receive, send)
         headers = Headers(scope=scope)
         received = 0
-        deadline = time.monotonic() + REQUEST_SECONDS
+        is_job = scope["path"] in JOB_PATHS
+        seconds = JOB_SECONDS if is_job else REQUEST_SECONDS
+        max_bytes = MAX_JOB_BODY_BYTES if is_job else MAX_BODY_BYTES
+        deadline = time.monotonic() + seconds
 
         async def receive_within_limit() -> Message:
             nonlocal received
             try:
                 message = await asyncio.wait_for(receive(), deadline - time.monotonic())
             except TimeoutError:
-                cause = f"a request must be sent within {REQUEST_SECONDS} seconds"
+                cause = f"a request must be sent within {seconds} seconds"
                 raise HTTPException(408, cause, {"Connection": "close"}) from None
             received += len(message.get("body", b""))
-            if max(received, int(headers.get("content-length", 0))) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"a request can have at most {MAX_BODY_BYTES:,} bytes")
+            if max(received, int(headers.get("content-length", 0))) > max_bytes:
+                raise HTTPException(413, f"a request can have at most {max_bytes:,} bytes")
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -56,21 +72,33 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        refusal = self._refusal(headers)
+        refusal = self._refusal(headers, scope["path"])
         app = JSONResponse({"error": refusal}, 403) if refusal else self.app
         return await app(scope, receive_within_limit, send_with_headers)
 
-    def _refusal(self, headers: Headers) -> str | None:
+    def _refusal(self, headers: Headers, path: str) -> str | None:
         if self.hosts is None:
             return None
-        host, origin = headers.get("host", "").lower(), headers.get("origin", "")
+        host = headers.get("host", "").lower()
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         if name.strip("[]") not in self.hosts:
             return "without an API key, this server answers only to localhost"
-        # Extensions that the user has installed have origins of another scheme.
-        if origin != f"http://{host}" and origin.startswith(("http", "null")):
+        if path != "/" and _is_from_another_site(headers, f"http://{host}"):  # Any site may link to the page.
             return "requests from other web sites are refused"
         return None
+
+
+def _is_from_another_site(headers: Headers, own_origin: str) -> bool:
+    """A browser names no origin for an image or a link, which is enough to make a GET request."""
+    if origin := headers.get("origin"):
+        # Extensions that the user has installed have origins of another scheme.
+        return origin != own_origin and origin.startswith(("http", "null"))
+    return headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+
+
+async def require_key(request: Request, _: Annotated[object, Depends(HTTPBearer(auto_error=False))]) -> None:
+    """`check_key` as a dependency, which also shows in the OpenAPI schema."""
+    check_key(request)
 
 
 def check_key(request: Request, offered: object = None) -> None:

@@ -26,8 +26,9 @@ class Service:
     translator: Translator
     learns: bool = False
 
-    def translate(self, sources: Sequence[str]) -> list[Translation]:
-        if self.translator.memory is None and self.translator.engine is None:
+    def translate(self, sources: Sequence[str | Request]) -> list[Translation]:
+        lacks_mt = any(isinstance(source, str) or source.mt is None for source in sources)
+        if lacks_mt and self.translator.memory is None and self.translator.engine is None:
             raise NotLoaded("this server cannot translate. Start it with --memory or --engine")
         return _despite_the_engine(self.translator, sources)
 
@@ -45,10 +46,24 @@ class Service:
             translator = translator.using(threshold=threshold)
         return _despite_the_engine(translator, sources)
 
-    def confirm(self, source: str, target: str, mt: str | None, context: str | None) -> None:
+    def check(self, requests: Sequence[Request]) -> list[Translation]:
+        """Each request's MT as it is, with its warnings."""
+        return list(self.translator.using(memory=None, editor=None).translate(requests))
+
+    def parts(self) -> list[Service]:
+        """Views whose drafts may differ from the best: the memory's, the model's and the engine's own."""
+        translator = self.translator
+        if translator.engine is None:
+            return []
+        views = [translator.using(memory=None), translator.using(memory=None, editor=None)]
+        return [Service(view) for view in (translator.using(memory_only=True), *views)]
+
+    def confirm(
+        self, source: str, target: str, mt: str | None, context: str | None, plural: int | None = None
+    ) -> None:
         if not self.learns:
             raise NotLoaded("this server does not learn. Start it with --learn")
-        self.translator.confirm(source, target, mt, context=context)
+        self.translator.confirm(source, target, mt, context=context, plural=plural)
 
     def warm_up(self) -> None:
         """Use the memory and the model once, so that the first client waits for no compiler."""
@@ -59,7 +74,7 @@ class Service:
             self.edit([("a", "b")])
 
 
-def _despite_the_engine(translator: Translator, sources: Sequence[str]) -> list[Translation]:
+def _despite_the_engine(translator: Translator, sources: Sequence[str | Request]) -> list[Translation]:
     """If the engine fails, the memory still answers what it can. If that is nothing, the request fails."""
     try:
         return list(translator.translate(sources))

@@ -251,3 +251,16 @@ def test_a_unit_may_use_the_files_entities(xliff):
     job.update(job.segments[0], "Acme sichern")
     assert "<source>Save &app;</source>" in saved(job)
     assert [(each.source, each.target) for each in read_segments(path)] == [("Save Acme", "Acme sichern")]
+
+
+def test_a_plural_is_fuzzy_until_each_form_is_confirmed(po):
+    job = open_job(po(f'{REMOVED}msgstr[0] ""\nmsgstr[1] ""\n'))
+    assert job.enter(job.segments[0], "Un archivo", confirmed=True) and job.update(
+        job.segments[1], "%d archivos"
+    )
+    assert "#, fuzzy, c-format" in saved(job)
+    job = open_job(job.path)
+    [plural] = job.segments
+    assert not job.enter(plural, "Varios archivos", confirmed=True)
+    assert job.enter(plural, "%d ficheros", confirmed=True)
+    assert saved(job).endswith(f'\n\n{REMOVED}msgstr[0] "Un archivo"\nmsgstr[1] "%d ficheros"\n')

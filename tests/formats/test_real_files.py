@@ -12,6 +12,7 @@ from translate.storage import pypo, tmx, xliff, xliff2
 from fairseq_ape.errors import InputError
 from fairseq_ape.formats.jobs import open_job, read_segments
 from fairseq_ape.formats.pairs import read_pairs
+from fairseq_ape.formats.segments import Status
 
 CODES = ("g", "x", "bx", "ex", "bpt", "ept", "ph", "it", "pc", "sc", "ec", "cp")
 
@@ -141,3 +142,14 @@ def test_edited_po_gives_msgfmt_no_new_complaint(real_data, tmp_path):
         before, after = po_units(path), po_units(output)
         assert [(u.source, u.getlocations()) for u in before] == [(u.source, u.getlocations()) for u in after]
         assert sum("Ж&<" in text for u in after if u.isfuzzy() for text in forms(u)) == edited
+
+
+@pytest.mark.parametrize("status", [Status.CONFIRMED, Status.DRAFT])
+def test_a_translators_own_text_is_read_back_as_theirs(real_data, tmp_path, status):
+    for path in files(real_data, "po", "xliff", "sdlxliff"):
+        job = open_job(path, all_targets=True)
+        for segment in job.segments:
+            assert job.enter(segment, f"{segment.source} Ж", status is Status.CONFIRMED), path
+        job.save(output := tmp_path / path.name)
+        written = [each.status for each in read_segments(output) if each.target.endswith(" Ж")]
+        assert written == [status] * len(job.segments), path

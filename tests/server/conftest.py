@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -67,4 +68,12 @@ def editing_server(start_server, stored_model):
 def locked_server(start_server, example_memory):
     """A memory alone, behind the key `s3cret`."""
     with start_server("--memory", example_memory, key="s3cret") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def learning_server(start_server, example_memory, tmp_path_factory):
+    """A memory alone, which takes confirmations."""
+    memory = shutil.copy(example_memory, tmp_path_factory.mktemp("learning"))
+    with start_server("--memory", memory, "--learn") as running:
         yield running

@@ -77,9 +77,7 @@ def test_the_engines_output_is_post_edited(start_server, stored_model, editor, r
 
 def test_a_draft_that_fails_a_check_is_an_answer_only_beside_its_warning(locked):
     source, key = "You do not have permission to rename this chart.", {"api_key": "s3cret"}
-    assert (
-        locked.post("/translate", json={**QUERY, "q": source}, params=key).json()["translatedText"] == source
-    )
+    assert locked.post("/translate", json={**QUERY, "q": source}, params=key).json()["translatedText"] == ""
     [draft] = locked.post("/pretranslate", json={"sources": [source]}, params=key).json()["segments"]
     assert draft["text"].startswith("No tiene permiso") and "rename" in draft["warnings"][0]["message"]
 
@@ -95,7 +93,7 @@ def test_a_server_that_learns_uses_a_confirmation_at_once(start_server, client, 
         foreign = learner.post("/confirm", json=confirmation, headers={"Origin": "https://site.example"})
         blank = learner.post("/confirm", json={**confirmation, "target": " "})
         assert (foreign.status_code, blank.status_code) == (403, 400)
-        assert learner.post("/translate", json=QUERY).json() == {"translatedText": NEAR}
+        assert learner.post("/translate", json=QUERY).json() == {"translatedText": ""}
         assert learner.post("/confirm", json=confirmation).json() == {"confirmed": 1}
         assert learner.post("/translate", json=QUERY).json() == {"translatedText": REPAIRED}
         running.process.kill()
@@ -105,7 +103,7 @@ def test_a_server_that_learns_uses_a_confirmation_at_once(start_server, client, 
 @pytest.mark.parametrize(
     "sent",
     [
-        {"json": {**QUERY, "format": "html", "alternatives": 3, "api_key": ""}},
+        {"json": {**QUERY, "format": "html", "alternatives": 0, "api_key": ""}},
         {"data": QUERY},
         {"files": {name: (None, value) for name, value in QUERY.items()}},
         {"params": QUERY},
@@ -140,7 +138,10 @@ def test_sixteen_clients_get_the_answers_of_one(server, editing_server, raw_mt):
 
 def test_openapi_describes_every_endpoint(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/edit", "/repair", "/pretranslate", "/confirm", "/translate", "/languages"}
+    assert {path.split("/")[1] for path in paths} == {
+        *("edit", "repair", "pretranslate", "confirm"),
+        *("translate", "languages", "listPairs", "MTRestService"),
+    }
     assert (
         "q" in paths["/translate"]["post"]["requestBody"]["content"]["application/json"]["schema"]["required"]
     )
@@ -188,6 +189,10 @@ def test_a_bad_request_is_told_why(client, path, sent, status, cause):
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
         ({"Host": "localhost:5000", "Origin": "http://localhost:5000"}, 200),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Referer": "https://weblate.example/"}, 200),  # Weblate's server sends its own address.
+        ({"Sec-Fetch-Site": "none"}, 200),
         ({"Host": "[::1]:5000"}, 200),
         ({"Origin": "moz-extension://0a1b"}, 200),
     ],

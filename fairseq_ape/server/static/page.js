@@ -1,90 +1,94 @@
-"use strict";
+// Starting a work from a file or from pasted text, and going between works. The address names the open one.
 
+import * as api from "./api.js";
+import { element } from "./card.js";
+import { attempt, count } from "./messages.js";
+import * as review from "./review.js";
+import * as storage from "./storage.js";
+
+const MAX_CHARACTERS = 10_000;
+const MAX_FILE_BYTES = 25_000_000;
+const NAME_LENGTH = 50;
 const form = document.querySelector("form");
-const button = form.querySelector("button");
-const error = document.getElementById("error");
-const results = document.getElementById("results");
+const earlier = document.getElementById("earlier");
+const translates = "translates" in document.body.dataset;
 
-// Strings become text nodes, so a segment is never read as HTML.
-function element(tag, className, ...children) {
-  const node = Object.assign(document.createElement(tag), { className, dir: "auto" });
-  node.append(...children);
-  return node;
+async function start(work, tasks) {
+  const id = Date.now();
+  const segments = tasks.map(([number, task]) => ({ work: id, number, task, draft: null, text: "", confirmed: false }));
+  await storage.add({ id, ...work }, segments);
+  location.hash = id;
 }
 
-function changes(diff) {
-  const marked = (tag, text) => (text ? [element(tag, "", text)] : []);
-  return diff.flatMap((part) =>
-    typeof part === "string" ? [part] : [...marked("del", part[0]), ...marked("ins", part[1])],
-  );
+async function startFile(chosen) {
+  if (chosen.size > MAX_FILE_BYTES) throw new Error("This file has over 25 MB. Split it, or use fairseq-ape translate.");
+  const file = { name: chosen.name, bytes: await chosen.arrayBuffer() };
+  const { tasks, finished } = await api.openJob(file);
+  if (!tasks.length) throw new Error(`${file.name} has nothing to review: all its segments are translated or locked.`);
+  await start({ name: file.name, file, finished }, tasks.map((task, index) => [index + 1, task]));
 }
 
-function card(source, segment, [label, tone], rows = []) {
-  const changed = segment.diff.some((part) => typeof part !== "string");
-  const facts = [
-    ["Source", source],
-    ...rows,
-    ...(changed ? [["Changes", ...changes(segment.diff)]] : []),
-    ...segment.warnings.map((warning) => ["Warning", warning.message]),
-  ];
-  return element(
-    "li",
-    "",
-    element("span", `badge ${segment.warnings.length ? "warn" : tone}`, label),
-    element("p", "text", segment.text),
-    element("dl", "", ...facts.flatMap(([name, ...value]) => [element("dt", "", name), element("dd", "", ...value)])),
-  );
-}
-
-async function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  if (form.key) headers.Authorization = `Bearer ${form.key.value}`;
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer.segments;
-}
-
-const lines = (field) => field.value.split("\n").filter((line) => line.trim());
-
-async function edit(sources) {
-  const mt = lines(form.mt);
-  if (mt.length !== sources.length) {
-    throw new Error(`Lines of source: ${sources.length}. Lines of machine translation: ${mt.length}. They must match.`);
+// A source and its MT are paired by line number.
+function startText() {
+  const [sources, mts] = [form.source, form.mt].map((field) => field.value.trimEnd().split("\n"));
+  const tasks = sources.map((source, index) => [index + 1, { source, target: mts[index]?.trim() ? mts[index] : null }]);
+  const stray = mts.findIndex((mt, index) => mt.trim() && !sources[index]?.trim());
+  if (stray >= 0) throw new Error(`Line ${stray + 1} has a machine translation but no source. Line the two texts up.`);
+  const filled = tasks.filter(([, task]) => task.source.trim());
+  if (!filled.length) throw new Error("Paste some text first.");
+  for (const [number, { source, target }] of filled) {
+    if (!target && !translates) throw new Error(`Line ${number} has no machine translation. Line the two texts up.`);
+    if (Math.max(source.length, target?.length ?? 0) > MAX_CHARACTERS) {
+      throw new Error(`Line ${number} has over ${count(MAX_CHARACTERS, "character")}. Split it.`);
+    }
   }
-  const segments = await post("edit", { segments: sources.map((source, i) => ({ source, mt: mt[i] })) });
-  return segments.map((each, i) => card(sources[i], each, each.changed ? ["Edited", "good"] : ["Unchanged", ""]));
+  const first = Array.from(filled[0][1].source.trim());
+  return start({ name: first.slice(0, NAME_LENGTH).join("") + (first.length > NAME_LENGTH ? "…" : "") }, filled);
 }
 
-async function translate(sources) {
-  return (await post("pretranslate", { sources })).map((each, i) => {
-    if (each.origin === "none" && each.confidence === 1) return card(sources[i], each, ["Copied", ""]);
-    if (each.origin === "none") return card(sources[i], each, ["No match: not translated", "warn"]);
-    if (each.origin === "engine") return card(sources[i], each, ["Machine translation", ""]);
-    const rows = each.match.source === sources[i] ? [] : [["In memory", each.match.source]];
-    return card(sources[i], each, [`${Math.floor(each.match.score)}% match`, "good"], rows);
-  });
+function drawEarlier(work) {
+  const link = Object.assign(element("a", work.name), { href: `#${work.id}`, dir: "auto" });
+  const button = element("button", "Delete");
+  button.onclick = () => {
+    if (confirm(`Delete “${work.name}” and your edits from this browser?`)) attempt(() => storage.remove(work.id).then(route));
+  };
+  return element("li", link, element("small", new Date(work.id).toLocaleString()), button);
 }
 
-function showTask() {
-  const editing = form.task.value === "edit";
-  document.getElementById("mt").hidden = form.mt.disabled = !editing;
-  button.textContent = editing ? "Post-edit" : "Translate";
+async function route() {
+  review.close();
+  const [work, segments] = await storage.load(Number(location.hash.slice(1)) || 0);
+  document.getElementById("start").hidden = Boolean(work);
+  document.getElementById("review").hidden = !work;
+  scrollTo(0, 0);
+  if (work) return review.show(work, segments);
+  const works = await storage.list();
+  earlier.querySelector("ul").replaceChildren(...works.map(drawEarlier));
+  earlier.hidden = !works.length;
 }
 
-form.addEventListener("change", showTask);
+for (const field of [form.source, form.mt, document.getElementById("key")].filter(Boolean)) {
+  const name = field.name || field.id;
+  field.value = sessionStorage.getItem(name) ?? "";
+  field.addEventListener("input", () => sessionStorage.setItem(name, field.value));
+}
 form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !button.disabled) form.requestSubmit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
 });
-form.addEventListener("submit", async (event) => {
+form.addEventListener("submit", (event) => {
   event.preventDefault();
-  button.disabled = error.hidden = true;
-  try {
-    results.replaceChildren(...(await (form.task.value === "edit" ? edit : translate)(lines(form.source))));
-  } catch (failure) {
-    results.replaceChildren();
-    Object.assign(error, { textContent: failure.message, hidden: false });
-  }
-  button.disabled = false;
+  attempt(startText);
 });
-showTask();
+form.file.addEventListener("change", () => {
+  const [chosen] = form.file.files;
+  attempt(() => startFile(chosen), true).then(() => (form.file.value = ""));
+});
+document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+document.addEventListener("drop", (event) => {
+  const [dropped] = event.dataTransfer.files;
+  if (!dropped) return;
+  event.preventDefault();
+  attempt(() => startFile(dropped), true);
+});
+addEventListener("hashchange", () => attempt(route));
+attempt(route);

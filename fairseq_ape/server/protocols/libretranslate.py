@@ -1,7 +1,6 @@
 """LibreTranslate's `/translate` and `/languages`, which many CAT tools and scripts already speak."""
 
 import json
-import re
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -9,13 +8,14 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from fairseq_ape.server.guard import MAX_BODY_BYTES, check_key, check_size
+from fairseq_ape.server.guard import MAX_BODY_BYTES, check_key
+from fairseq_ape.server.protocols.plain import bare_code, check_languages, serves, translate_texts
 from fairseq_ape.server.service import Service
-from fairseq_ape.text.languages import language_name, same_language
+from fairseq_ape.text.languages import language_name
+
+WEBLATE_PROBE = ("en", "de", ["test"])  # Weblate saves no service that refuses this, whatever its languages.
 
 _FORMS = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_DOCUMENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _Text = Annotated[str, Field(max_length=MAX_BODY_BYTES)]
 
 
@@ -24,6 +24,7 @@ class TranslateRequest(BaseModel):
     source: _Text = Field(description="A language code, or auto")
     target: _Text
     format: Literal["text", "html", "", None] = Field("text", description="In HTML, a line break is a space")
+    alternatives: int = Field(0, ge=0, description="How many other translations to give, at most")
     api_key: str | None = None
 
 
@@ -42,15 +43,16 @@ def routes(service: Service) -> APIRouter:
     async def languages() -> list[Language]:
         if not langs:
             return []
-        source, target = langs
+        # A client that knows a language only without its region finds that too.
+        sources, targets = (list(dict.fromkeys([code, bare_code(code)])) for code in langs)
         return [
-            Language(code=source, name=language_name(source), targets=[target]),
-            Language(code=target, name=language_name(target), targets=[]),
+            *(Language(code=code, name=language_name(code), targets=targets) for code in sources),
+            *(Language(code=code, name=language_name(code), targets=[]) for code in targets),
         ]
 
     @router.post("/translate", openapi_extra={"requestBody": body})
     async def translate(request: Request) -> dict[str, Any]:
-        """The best draft that passes the checks of meaning and syntax, or else the source.
+        """The best draft that passes the checks of meaning and syntax, or else an empty text.
 
         Parameters come as JSON, as a form or in the query string. The answer is in `translatedText`.
         """
@@ -60,20 +62,33 @@ def routes(service: Service) -> APIRouter:
             query = TranslateRequest.model_validate(parameters)
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
-        _check_languages(query, langs)
         texts = query.q if isinstance(query.q, list) else [query.q]
-        pattern = _DOCUMENT if query.format == "html" else _LINE
-        segments = [segment for text in texts for segment in pattern.findall(text)]
-        check_size(segments)
-        drafts = await run_in_threadpool(service.translate, segments)
-        translations = (draft.safe_text or draft.source for draft in drafts)
-        answers = {"translatedText": [pattern.sub(lambda _: next(translations), text) for text in texts]}
+        source = langs[0] if langs and query.source == "auto" else query.source
+        answers: dict[str, list[Any]]
+        if (source, query.target, texts) == WEBLATE_PROBE and not serves(service, source, query.target):
+            answers = {"translatedText": [""]}
+        else:
+            check_languages(service, source, query.target)
+            answers = await run_in_threadpool(_answer, service, query, texts)
         if query.source == "auto" and langs:  # There is one source language, so nothing to detect.
             detected: Any = {"confidence": 100.0, "language": langs[0]}
             answers["detectedLanguage"] = [detected] * len(texts)
         return answers if isinstance(query.q, list) else {key: value[0] for key, value in answers.items()}
 
     return router
+
+
+def _answer(service: Service, query: TranslateRequest, texts: list[str]) -> dict[str, list[Any]]:
+    is_html = query.format == "html"
+    translations = translate_texts(service, texts, is_html)
+    if not query.alternatives:
+        return {"translatedText": translations}
+    rivals = [translate_texts(part, texts, is_html) for part in service.parts()]
+    alternatives = [
+        [text for text in dict.fromkeys(others) if text not in ("", best)][: query.alternatives]
+        for best, *others in zip(translations, *rivals, strict=True)
+    ]
+    return {"translatedText": translations, "alternatives": alternatives}
 
 
 async def _parameters(request: Request) -> dict[str, Any]:
@@ -88,12 +103,3 @@ async def _parameters(request: Request) -> dict[str, Any]:
     async with request.form(max_files=0, max_part_size=MAX_BODY_BYTES) as form:
         texts = form.getlist("q") or request.query_params.getlist("q")
         return {**request.query_params, **form, **({"q": texts} if len(texts) > 1 else {})}
-
-
-def _check_languages(query: TranslateRequest, langs: tuple[str, str] | None) -> None:
-    if langs and not (
-        (query.source == "auto" or same_language(query.source, langs[0]))
-        and same_language(query.target, langs[1])
-    ):
-        asked = f"{query.source[:20]} to {query.target[:20]}"
-        raise HTTPException(400, f"{asked} is not supported: this server translates {langs[0]} to {langs[1]}")
