@@ -4,7 +4,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
@@ -38,10 +38,10 @@ class Progress(ExitStack):
             self._logged = now
             log.info("%s", self._describe(now))
 
-    def track[T](self, items: Iterable[T]) -> Iterator[T]:
+    def track[T](self, items: Iterable[T], weight: Callable[[T], float] = lambda _: 1) -> Iterator[T]:
         for item in items:
             yield item
-            self.advance()
+            self.advance(weight(item))
 
     def _draw(self, now: float) -> None:
         if self._bar is None:

@@ -9,6 +9,7 @@ from fairseq_ape.command import execute
 
 COMMANDS = {
     "translate": "draft text, a job or a folder of jobs, with a memory, an engine and a model",
+    "analyze": "count a job's words by match band, and the edits that its drafts will need",
     "train": "learn from source, MT and post-edit triplets",
     "edit": "correct machine translation with a trained model",
     "score": "measure output against a reference",

@@ -12,7 +12,7 @@ from fairseq_ape.cli.options import add_parts, translator_of
 from fairseq_ape.command import add_encoding
 from fairseq_ape.engines import EngineError
 from fairseq_ape.errors import InputError
-from fairseq_ape.formats.folders import Failures, files_in
+from fairseq_ape.formats.folders import Failures
 from fairseq_ape.formats.output import refuse_overwrite
 
 if TYPE_CHECKING:
@@ -23,17 +23,23 @@ log = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add_inputs(parser)
+    add("-o", "--output", metavar="OUT", help="a file (default: standard output), or a folder for several")
+    add_parts(parser)
+    add("--jsonl", action="store_true", help="write each draft with its origin, confidence and warnings")
+    add("--diff", action="store_true", help="show each change to a match or to the MT on standard error")
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """What `open_document` reads."""
+    add = parser.add_argument
     add(
         "inputs",
         nargs="+",
         metavar="INPUT",
         help="text with one segment a line (- for stdin), an XLIFF or PO job, or a folder of jobs",
     )
-    add("-o", "--output", metavar="OUT", help="a file (default: standard output), or a folder for several")
-    add_parts(parser)
     add("--mt", metavar="FILE", help="machine translation that you already have, a line for each line")
-    add("--jsonl", action="store_true", help="write each draft with its origin, confidence and warnings")
-    add("--diff", action="store_true", help="show each change to a match or to the MT on standard error")
     add(
         "--all-targets",
         action="store_true",
@@ -52,8 +58,6 @@ def run(args: argparse.Namespace) -> None:
     if args.engine and args.mt:
         raise InputError("give either --engine or --mt")
     outputs = _plan_outputs(args.inputs, args.output, ".jsonl" if args.jsonl else "")
-    if args.mt and len(outputs) > 1:
-        raise InputError("--mt goes with one text file")
     for output in outputs.values():
         refuse_overwrite(output, args.memory, args.model, args.mt)
 
@@ -67,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
         for path, output in outputs.items():
             with failures.tolerated():
                 refuse_overwrite(output, path)
-                document = _open(path, args)
+                document = open_document(path, args)
                 translator = common or translator_for(_stated_languages(document))
                 if isinstance(output, Path):
                     output.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +85,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _plan_outputs(inputs: Sequence[str], output: str | None, suffix: str) -> dict[str, str | Path | None]:
     """Each file to translate, and where its drafts go. Several go into a folder that mirrors their tree."""
-    from fairseq_ape.formats.jobs import is_job
+    from fairseq_ape.formats.jobs import jobs_in
 
     if len(inputs) == 1 and not Path(inputs[0]).is_dir() and not (output and Path(output).is_dir()):
         return {inputs[0]: output}
@@ -89,16 +93,14 @@ def _plan_outputs(inputs: Sequence[str], output: str | None, suffix: str) -> dic
         raise InputError("several files need a folder for their drafts. Name one with -o")
     folder = Path(output).resolve()
 
-    def is_input(path: Path) -> bool:
-        """Neither a memory, nor the output of an earlier run."""
-        return ".tmx" not in path.name.lower() and folder not in path.resolve().parents and is_job(path)
-
     files: list[Path] = []
     roots = []
     for path in map(Path, inputs):
         if path.resolve() == folder:
             raise InputError(f"{output}: writing here would overwrite the input. Choose another folder")
-        found = files_in(path, is_input) if path.is_dir() else [path]
+        found = [path]
+        if path.is_dir():  # The output of an earlier run may lie inside it.
+            found = [job for job in jobs_in(path) if folder not in job.resolve().parents]
         if not found:
             raise InputError(f"{path}: holds no XLIFF or PO file")
         files += found
@@ -110,7 +112,7 @@ def _plan_outputs(inputs: Sequence[str], output: str | None, suffix: str) -> dic
     return {**outputs}
 
 
-def _open(path: str, args: argparse.Namespace) -> Document:
+def open_document(path: str, args: argparse.Namespace) -> Document:
     from fairseq_ape.formats.jobs import is_job
     from fairseq_ape.formats.segments import Segment, Status
     from fairseq_ape.pipeline.documents import JobFile, Lines
@@ -118,6 +120,8 @@ def _open(path: str, args: argparse.Namespace) -> Document:
     def is_open(segment: Segment) -> bool:
         return args.all_targets or segment.status in (Status.EMPTY, Status.MACHINE)
 
+    if args.mt and len(args.inputs) > 1:
+        raise InputError("--mt goes with one text file")
     if not is_job(path):
         if not (args.memory or args.engine or args.mt):
             raise InputError(f"{path}: a model corrects MT. Give --engine or --mt")

@@ -21,12 +21,16 @@ METRICS = {metric.name: metric for metric in (TER, BLEU, WER)}
 
 @dataclass(slots=True)
 class ScoredSegment:
-    """A segment to score. `source` is only shown. It is not frozen, which would slow large files."""
+    """A segment to score. `source` and `number`, its place in the input, are only shown.
+
+    It is not frozen, which would slow large files.
+    """
 
     hypothesis: str
     references: Sequence[str]
     baseline: str | None = None
     source: str | None = None
+    number: int = 0
 
 
 @dataclass(frozen=True)

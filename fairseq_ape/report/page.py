@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
+from unicodedata import normalize
 
 import jinja2
 import numpy as np
@@ -15,7 +16,7 @@ from fairseq_ape.formats.output import open_output
 from fairseq_ape.metrics.comparison import METRICS, Comparison, ScoredSegment, compare
 from fairseq_ape.metrics.metric import EDITS, LENGTH
 from fairseq_ape.metrics.ter import TER
-from fairseq_ape.report.table import Labels
+from fairseq_ape.report.table import Labels, verdict
 from fairseq_ape.text.diff import word_diff
 
 CORRECTIONS = 12
@@ -37,22 +38,29 @@ def write_report(
     segments: Sequence[ScoredSegment],
     comparison: Comparison | None = None,
     labels: Labels | None = None,
+    apart: Sequence[ScoredSegment] = (),
 ) -> None:
-    """For repairs, give each unrepaired match as the baseline, and `Labels("Repaired", "Match")`."""
+    """For repairs, give each unrepaired match as the baseline, and `Labels("Repaired", "Match")`.
+
+    The segments that are `apart` are listed, and not scored.
+    """
     comparison, labels = comparison or compare(segments), labels or Labels()
     paired = comparison.baseline is not None
     after = _ter(segments, [segment.hypothesis for segment in segments], comparison)
     before = _ter(segments, [segment.baseline or "" for segment in segments], comparison) if paired else after
     rows = [
         {
-            "source": segment.source,
-            "made": word_diff(segment.baseline or "", segment.hypothesis) if paired else None,
-            "left": word_diff(segment.hypothesis, segment.references[0]),
+            "line": segment.number or number,
+            "source": segment.source and normalize("NFC", segment.source),
+            "made": _diff(segment.baseline or "", segment.hypothesis) if paired else None,
+            "left": _diff(segment.hypothesis, segment.references[0]),
             "before": old[EDITS],
             "after": new[EDITS],
             "words": new[LENGTH],
         }
-        for segment, old, new in zip(segments, before.tolist(), after.tolist(), strict=True)
+        for number, (segment, old, new) in enumerate(
+            zip(segments, before.tolist(), after.tolist(), strict=True), 1
+        )
     ]
     corrections = _corrections(
         [row["made" if paired else "left"] for row in rows], (before - after)[:, EDITS]
@@ -68,6 +76,8 @@ def write_report(
         comparison=comparison,
         metrics=METRICS,
         labels=labels,
+        verdict=verdict(comparison, labels),
+        apart=apart,
         corrections=corrections,
         data={"labels": vars(labels), "rows": rows, "corrections": [entry.segments for entry in corrections]},
         style=style,
@@ -76,6 +86,11 @@ def write_report(
     )
     with open_output(path) as stream:
         stream.write(page.encode(errors="replace"))
+
+
+def _diff(before: str, after: str) -> list[str | tuple[str, str]]:
+    """How an accent was saved is no correction, as it is none for the scores."""
+    return word_diff(normalize("NFC", before), normalize("NFC", after))
 
 
 def _ter(segments: Sequence[ScoredSegment], texts: Sequence[str], comparison: Comparison) -> np.ndarray:

@@ -4,14 +4,32 @@ from dataclasses import dataclass
 
 from fairseq_ape.metrics.comparison import Comparison, Scores
 
+SIGNIFICANCE = 0.05
+
 
 @dataclass(frozen=True)
 class Labels:
+    """`apart` describes the segments that are not scored."""
+
     system: str = "Output"
     baseline: str = "Raw MT"
+    apart: str = ""
 
 
-def format_table(comparison: Comparison, labels: Labels) -> str:
+def verdict(comparison: Comparison, labels: Labels) -> str:
+    """The result in a sentence, by TER."""
+    ter = comparison.system.scores["ter"]
+    needs = f"{labels.system}: {ter:.1f} edits are needed for every 100 words"
+    if not (comparison.baseline and comparison.changes):
+        return f"{needs}, which saves {max(100 - ter, 0):.0f}% of writing them all."
+    before = comparison.baseline.scores["ter"]
+    needs += f", against {before:.1f} for the {labels.baseline[0].lower()}{labels.baseline[1:]}."
+    if comparison.changes.p_values["ter"] >= SIGNIFICANCE:
+        return f"No sure difference. {needs}"
+    return f"{'Better' if ter < before else 'Worse'}. {needs}"
+
+
+def format_table(comparison: Comparison, labels: Labels, apart: int = 0) -> str:
     def row(label: str, side: Scores) -> list[str]:
         return [label, *(f"{score:.2f}" for score in side.scores.values()), *map(str, side.edits.values())]
 
@@ -34,5 +52,7 @@ def format_table(comparison: Comparison, labels: Labels) -> str:
             f" ({changes.reworded} of those reworded)",
             f"Precision: {precision}",
         ]
+    if apart:
+        notes.append(f"Not scored: {apart} segments {labels.apart}")
     lines = [f"{label:<9}" + "".join(f" {cell:>7}" for cell in cells) for label, *cells in rows]
-    return "\n".join([*lines, "", *notes, f"Signature: {comparison.signature}"])
+    return "\n".join([*lines, "", verdict(comparison, labels), *notes, f"Signature: {comparison.signature}"])

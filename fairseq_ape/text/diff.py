@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import regex
 from rapidfuzz.distance import Indel
 
+from fairseq_ape.text.scanner import scan
 from fairseq_ape.text.scripts import SPACED_WORD
 
-_TOKEN = regex.compile(rf"{SPACED_WORD}|\s+|.", regex.DOTALL)
+_TOKEN = regex.compile(rf"(?!\p{{M}}){SPACED_WORD}|\s+|\X")
 _WORD = regex.compile(r"\S+\s*|\s+")
 
 
@@ -83,7 +84,7 @@ def _trim(before: str, after: str) -> list[str | tuple[str, str]]:
     """Leave shared spaces and punctuation at the ends out of a change."""
     if not before or not after:
         return [(before, after)]
-    old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    old, new = _tokens(before), _tokens(after)
     head = tail = 0
     while head < min(len(old), len(new)) and old[head] == new[head]:
         head += 1
@@ -91,3 +92,13 @@ def _trim(before: str, after: str) -> list[str | tuple[str, str]]:
         tail += 1
     change = "".join(old[head : len(old) - tail]), "".join(new[head : len(new) - tail])
     return ["".join(old[:head]), change, "".join(old[len(old) - tail :])]
+
+
+def _tokens(text: str) -> list[str]:
+    """Words, spaces and other characters as a reader sees them. A tag or a placeholder is never cut."""
+    tokens = []
+    position = 0
+    for span in scan(text):
+        tokens += [*_TOKEN.findall(text[position : span.start]), span.text]
+        position = span.end
+    return tokens + _TOKEN.findall(text[position:])

@@ -107,7 +107,8 @@ def test_bad_input_is_named(score):
 def test_repairs_are_compared_with_their_matches(score):
     repairs = [{"text": "a b", "match": {"target": "a x"}}, {"text": "c y", "match": None}]
     result = score("--json", repairs=map(json.dumps, repairs), ref=["a b", "c d"])
-    assert (result["wer"], result["mt"]["wer"], result["better"], result["unchanged"]) == (25, 50, 1, 1)
+    assert (result["wer"], result["mt"]["wer"], result["better"], result["not_scored"]) == (0, 50, 1, 1)
+    assert "no segment has a match" in score(repairs=[json.dumps(repairs[1])], ref=["c d"], status=2)
 
 
 def noisy_segments(count, rate, baseline_rate, seed=0):

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from hypothesis import given
@@ -37,14 +36,6 @@ def test_the_terminal_diff_marks_whole_words_and_disarms_escapes(capsys, monkeyp
     assert "32mDatei\x1b[0m" in capsys.readouterr().err
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
-
-
 @pytest.fixture
 def report(browser, tmp_path):
     """Score the given lines and open the page, which must raise no error and ask for nothing else."""
@@ -63,7 +54,7 @@ def report(browser, tmp_path):
 
     yield open_report
     page.close()
-    assert not problems and requests == [path.as_uri()]
+    assert not problems and set(requests) == {path.as_uri()}
 
 
 def lines(page):
@@ -114,3 +105,47 @@ def test_twenty_thousand_segments_come_a_page_at_a_time_and_all_can_be_found(rep
     assert lines(page) == ["20000"] and page.inner_text("output") == "1 of 20,000"
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(18, 21, 27)"
+
+
+def test_placeholders_and_emoji_stay_whole_in_a_diff():
+    assert word_diff("Open %s.", "Open %d.") == ["Open ", ("%s", "%d"), "."]
+    assert word_diff("Hi 👍🏻", "Hi 👍🏿") == ["Hi ", ("👍🏻", "👍🏿")]
+
+
+def test_the_verdict_comes_first_and_nfd_is_no_correction(report):
+    page = report(mt=["schön hier alt"] * 30, hyp=["scho\u0308n hier neu"] * 30, ref=["schön hier neu"] * 30)
+    assert page.inner_text("#verdict") == (
+        "Better. Output: 0.0 edits are needed for every 100 words, against 33.3 for the raw MT."
+    )
+    assert "for every 100 of the reference" in page.inner_text("#ter")
+    assert page.locator("#corrections button").all_inner_texts() == ["alt → neu"]
+
+
+def test_repairs_without_a_match_are_listed_apart(report):
+    repairs = [
+        {"source": "far", "text": "", "match": None},
+        {"text": "abre 2", "match": {"target": "abre 1"}},
+    ]
+    page = report(repairs=map(json.dumps, repairs), ref=["lejos de aquí", "abre 2"])
+    assert (page.inner_text("#ter .figure").split(), lines(page)) == (["0.00", "-50.00"], ["2"])
+    assert page.locator("#apart td").all_text_contents() == ["1", "far", "lejos de aquí"]
+
+
+def test_a_filter_shows_its_first_result_and_survives_a_reload(report):
+    outputs = [f"Satz {i} {'neu' if i % 2 else 'alt'}" for i in range(300)]
+    page = report(mt=[f"Satz {i} alt" for i in range(300)], hyp=outputs, ref=outputs)
+    page.click("#corrections button")
+    assert (page.inner_text("output"), page.locator("[name=show]:checked").count()) == ("150 of 300", 0)
+    page.click("label:has-text('All')")
+    assert page.inner_text("output") == "300 of 300"
+
+    page.locator("li").last.scroll_into_view_if_needed()
+    page.click("label:has-text('Better')")
+    page.fill("[type=search]", "1 NEU")
+    assert 0 < page.locator("li").first.bounding_box()["y"] < 200
+    hits = """[...CSS.highlights.get("hit")].map(hit => hit.endContainer.data.slice(0, hit.endOffset))"""
+    assert set(page.evaluate(hits)) == {"neu", "Satz 1 neu", *(f"Satz {i}1 neu" for i in range(1, 30))}
+
+    page.reload()
+    assert (page.input_value("[type=search]"), page.input_value("[name=show]:checked")) == ("1 NEU", "better")
+    assert page.inner_text("output") == "30 of 300"
