@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fairseq_ape.engines import Engine
 from fairseq_ape.memory.index.statistics import Statistics
+from fairseq_ape.memory.index.tokens import is_prose
 from fairseq_ape.repair import blackbox
 from fairseq_ape.repair.audit import Auditor, Fault
 from fairseq_ape.repair.candidates import Draft, by_rule, keep_undamaged, with_local_numbers
@@ -20,7 +21,7 @@ from fairseq_ape.repair.unrepaired import describe
 
 MAX_LISTED = 50
 MAX_CONFIDENCE = 0.99  # Of anything but an exact match.
-DOUBT_OF_NEW_WORD = 0.5  # Where no selector has learnt better.
+DOUBT_OF_MENDED_PROSE = 0.5  # Where no selector has learnt better. Repair halves a match's errors.
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,12 @@ def _answered_share(query: Query, draft: Draft, faults: list[Fault]) -> float:
 
 
 def _counted_confidence(query: Query, draft: Draft, faults: list[Fault]) -> float:
-    """With nothing learnt, an open gap counts as wrong, and a newly translated word as half so."""
+    """With nothing learnt, an open gap counts as wrong, and a mended one as half so if it holds prose."""
     match = query.neighbours[draft.rank]
     open_gaps = {match.gaps[fault.gap] for fault in faults}
-    wrong = sum(max(gap.old_size, gap.new_size) for gap in open_gaps)
-    doubtful = sum(origin in ("engine", "memory") for origin in draft.origins)
-    return max(0, 1 - (wrong + DOUBT_OF_NEW_WORD * doubtful) / max(len(query.words), len(match.source)))
+    wrong = 0.0
+    for gap in match.gaps:
+        words = match.source[gap.old_start : gap.old_end] + query.words[gap.new_start : gap.new_end]
+        doubt = 1 if gap in open_gaps else DOUBT_OF_MENDED_PROSE * any(map(is_prose, words))
+        wrong += doubt * max(gap.old_size, gap.new_size)
+    return max(0, 1 - wrong / max(len(query.words), len(match.source)))
