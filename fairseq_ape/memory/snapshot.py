@@ -1,7 +1,8 @@
 """A memory at one moment, as the pipeline asks it: for exact matches, near matches and their repair."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import batched
 from unicodedata import normalize
 
@@ -45,7 +46,7 @@ class Snapshot:
     store: Store
     statistics: Statistics
     _texts: IndexedTexts
-    _repairer: Repairer
+    _selector: Callable[[], Selector | None]
     _last_record: int = 0
 
     @classmethod
@@ -53,8 +54,9 @@ class Snapshot:
         statistics = load_statistics(store)
         texts = IndexedTexts(store, raw=0 if has_plain_index(store) else statistics.size)
         stored = store.read("selector")
-        repairer = Repairer(statistics, texts, stored and Selector.from_json(stored), langs=store.langs)
-        return cls(store, statistics, texts, repairer).caught_up()
+        # LightGBM takes a second to import, so it waits for the first repair.
+        selector = cache(lambda: Selector.from_json(stored) if stored else None)
+        return cls(store, statistics, texts, selector).caught_up()
 
     def caught_up(self) -> Snapshot:
         """This snapshot, or a new one with what has been confirmed since."""
@@ -100,9 +102,7 @@ class Snapshot:
         return Query(source, words, [self._neighbour(words, entry, score) for entry, score in found])
 
     def repairer(self, engine: Engine | None, paper: bool = False) -> Repairer:
-        return replace(
-            self._repairer, statistics=self.statistics, entries=self._texts, engine=engine, paper=paper
-        )
+        return Repairer(self.statistics, self._texts, self._selector(), engine, paper, self.store.langs)
 
     def _variant(self, source: str, context: str | None, plural: int | None) -> ExactMatch | None:
         forms = variants(source)

@@ -139,6 +139,8 @@ class Drafter:
         queries = {
             source: query for source in sources if (query := self.snapshot.near(source, self.threshold))
         }
+        if not queries:
+            return {}
         engine = self.engine if self.engine and (self.engine.may_read_memory or self.paper) else None
         repairs = self.snapshot.repairer(engine, self.paper).repair(list(queries.values()))
         return {

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fairseq_ape.text import icu
-from fairseq_ape.text.syntax_rules import DIALECTS, NAMES, RULES, Rule
+from fairseq_ape.text.syntax_rules import DIALECTS, NAMES, RULES, START, Rule
 
 _MAY_HOLD_SYNTAX = re.compile(r"[<%{$@&`#\[]|:[\w/]|~[as]\b|www\.")
 _TAG_NAME = re.compile(r"[<{\[]/?([\w:.^-]+)")
@@ -101,7 +101,8 @@ def _match_rules(text: str, start: int, end: int, dialect: str | None) -> Iterat
 def _compile(dialect: str | None) -> tuple[re.Pattern[str], list[str]]:
     """One pattern with a group for each rule, and the kind of each group."""
     rules = RULES if dialect is None else (Rule("placeholder", DIALECTS[dialect]), *RULES)
-    pattern = re.compile("|".join(f"({rule.pattern})" for rule in rules))
+    groups = "|".join(f"({rule.pattern})" for rule in rules)
+    pattern = re.compile(f"{START}(?:{groups})")
     return pattern, ["", *(rule.kind for rule in rules)]
 
 

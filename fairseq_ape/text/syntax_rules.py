@@ -73,6 +73,9 @@ RULES = (
     Rule("mark", r"(?<![^\s(])#(?![\w#])"),  # The number in an ICU plural.
 )
 
+# Where any rule can start: at a mark, or at an address. Testing this first saves trying each at every letter.
+START = r"(?=[^\w\s.+-]|[hfmw](?:ttps?:|tp:|ile:|ailto:|ww\.)|(?<![\w.+-])[\w.+-]{1,64}@)"
+
 # What a program's user types. A memory matches these as words, but an engine would translate their parts.
 _PART = r"[A-Za-z\d_-]{1,64}"
 _AFTER_GAP = r"""(?<![^\s\0(\[|/,="'`“«„])"""
@@ -115,4 +118,4 @@ DIALECTS = {
 }
 
 # A pattern for any one protected span, for a tokeniser.
-LITERAL = "|".join(rule.pattern for rule in RULES)
+LITERAL = f"{START}(?:{'|'.join(rule.pattern for rule in RULES)})"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from fairseq_ape.formats.lines import read_parallel
 from fairseq_ape.text.scanner import scan, scan_with_names
 from fairseq_ape.text.syntax import same_markup, survives
+from fairseq_ape.text.syntax_rules import DIALECTS, RULES, START
 
 
 def spans_of(text, dialect=None):
@@ -162,3 +165,10 @@ def test_a_hostile_line_is_searched_to_its_end(unit):
 def test_real_post_edits_are_rarely_refused(real_data, corpus):
     rows = list(read_parallel(*(real_data / "ape" / corpus / f"dev.{side}" for side in ("src", "mt", "pe"))))
     assert sum(not survives(*row) for row in rows) <= len(rows) / 100
+
+
+@given(st.lists(st.sampled_from([*"<>%{}$@&`#[]():~/.-+ ab1sd\\", "http://", "www.", "mailto:", "X", "x.y"])))
+def test_no_rule_starts_where_the_scanner_does_not_look(pieces):
+    text = "".join(pieces)
+    for pattern in (*(rule.pattern for rule in RULES), *DIALECTS.values()):
+        assert re.findall(f"{START}(?:{pattern})", text) == re.findall(pattern, text)

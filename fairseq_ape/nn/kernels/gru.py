@@ -110,7 +110,7 @@ class GRU(nn.Module):
         weight = self.state_weight.to(projected.dtype)
         return _Recurrence.apply(projected, state, weight, self.state_dropout.mask(state))
 
-    def cell(self, state: Tensor, group: int = 0) -> "Cell":
+    def cell(self, state: Tensor, group: int = 0) -> Cell:
         """A single GRU, to step on from `state` with one dropout mask and one cast of the weights."""
         weights = self.input_weight[group].T, self.state_weight[group].T, self.bias[group, 0]
         input_weight, state_weight, bias = (weight.to(state.dtype) for weight in weights)
