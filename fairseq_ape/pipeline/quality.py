@@ -29,13 +29,18 @@ class Quality:
 
     @property
     def confidence(self) -> float | None:
-        """The mean or the median, whichever is higher: good MT is often right in other words."""
+        """The mean or the median, whichever is higher: good MT is often right in other words.
+
+        A standard error is added, so that a small unlucky sample does not let repairs displace good MT.
+        """
         confidence = self._confidence
         if confidence is None and len(self._sample) >= MIN_SAMPLE:
             agreements, reliabilities = np.array(self._sample.copy()).T
             mean = agreements.sum() / reliabilities.sum()
             median = np.median(agreements / reliabilities)
-            confidence = self._confidence = round(float(min(max(mean, median), MAX_CONFIDENCE)), 3)
+            standard_error = agreements.std() / np.sqrt(len(agreements))
+            estimate = max(mean, median) + standard_error
+            confidence = self._confidence = round(float(min(estimate, MAX_CONFIDENCE)), 3)
         return confidence
 
 
