@@ -23,7 +23,9 @@ def pytest_collection_modifyitems(items):
     """Tests that share a slow fixture go to one worker: those of a file, or of a folder with a conftest."""
     for item in items:
         folder = item.path.parent
-        shared = folder != ROOT / "tests" and (folder / "conftest.py").exists()
+        if folder == ROOT / "tests":  # These share none, and the slowest are among them.
+            continue
+        shared = (folder / "conftest.py").exists()
         item.add_marker(pytest.mark.xdist_group(folder.name if shared else f"{folder.name}.{item.path.stem}"))
 
 

@@ -11,6 +11,7 @@ from fairseq_ape.errors import InputError
 from fairseq_ape.memory.index.corpus import Corpus
 from fairseq_ape.memory.index.statistics import Statistics
 from fairseq_ape.memory.index.tokens import fine_words, tokenize
+from fairseq_ape.memory.journal import CONFIRMED
 from fairseq_ape.memory.live_index import IndexedTexts, catch_up, takes_in
 from fairseq_ape.memory.precedence import decide, is_as_new
 from fairseq_ape.memory.records import Claim
@@ -99,7 +100,8 @@ class Snapshot:
         found = self._in_force(nearest(partial(self._search, source), words, threshold))[:NEIGHBOURS]
         if not found:
             return None
-        return Query(source, words, [self._neighbour(words, entry, score) for entry, score in found])
+        neighbours = [self._neighbour(words, entry, score) for entry, score in found]
+        return Query(source, words, neighbours, is_confirmed=self._is_confirmed(neighbours[0].entry))
 
     def repairer(self, engine: Engine | None, paper: bool = False) -> Repairer:
         return Repairer(self.statistics, self._texts, self._selector(), engine, paper, self.store.langs)
@@ -143,6 +145,11 @@ class Snapshot:
                 entries = [winner.entry, *(rival.entry for rival in rivals if is_as_new(rival, winner))]
             in_force += [(number, score) for number in entries]
         return in_force
+
+    def _is_confirmed(self, entry: int) -> bool:
+        source, _ = self[entry]
+        claims = self.store.claims([source], self._last_record).get(source, [])
+        return any(claim.entry == entry and claim.origin == CONFIRMED for claim in claims)
 
     def _neighbour(self, words: list[str], entry: int, score: float) -> Neighbour:
         corpus, number = self.statistics.find(entry)

@@ -17,6 +17,7 @@ from fairseq_ape.repair.changes import SourceChanges, TargetChanges
 from fairseq_ape.repair.concordance import SOURCE
 from fairseq_ape.repair.evidence import Evidence
 from fairseq_ape.repair.negation_audit import keeps_polarity
+from fairseq_ape.repair.patches import Proposal
 from fairseq_ape.repair.query import Query, Words
 from fairseq_ape.repair.roles import CONTENT, FILLER
 from fairseq_ape.repair.wording import doubtful_wordings
@@ -53,6 +54,20 @@ class Auditor:
         """Whether the best match's source differs from the query in negations alone."""
         words = self.changes(0).words()
         return bool(words) and all(self.evidence.polarity.negates(word, SOURCE) for word, _ in words)
+
+    def rewords(self, patch: Proposal) -> bool:
+        """Whether a patch to the best match drops a content word although its source has not changed."""
+        source = self.changes(0)
+        for j in range(patch.start, patch.end):
+            word = fold(source.match.target[j])
+            is_settled = (
+                self.evidence.roles.of_target(word) == CONTENT and source.owners[j] <= source.kept.keys()
+            )
+            if is_settled and not any(
+                word == new or is_inflection(word, new) for new in map(fold, patch.words)
+            ):
+                return True
+        return False
 
     def changes(self, rank: int) -> SourceChanges:
         if rank not in self._changes:

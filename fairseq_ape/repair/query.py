@@ -36,6 +36,7 @@ class Query:
     words: list[str]
     neighbours: list[Neighbour]  # The best match first.
     translations: dict[Words, list[Words]] = field(default_factory=dict)  # The engine's, best first.
+    is_confirmed: bool = False  # Whether a translator has confirmed the best match in this tool.
 
     @classmethod
     def find(cls, corpus: Corpus, text: str, threshold: float, skip_identical: bool = False) -> Query | None:

@@ -68,10 +68,12 @@ def teach(folder, family):
     model = transformers.AutoModelForSeq2SeqLM.from_config(config).eval()
     batch = tokenizer([SOURCE], text_target=[TARGET], return_tensors="pt")
     optimizer = torch.optim.Adam(model.parameters(), lr=0.01)
-    for _ in range(80):
+    for _ in range(120):
         optimizer.zero_grad()
         model(**batch).loss.backward()
         optimizer.step()
+        # Marian's decoder starts from this row. It is zero in real models, as CTranslate2 assumes.
+        model.get_input_embeddings().weight.data[tokenizer.pad_token_id] = 0
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return f"hf:{folder}"

@@ -63,6 +63,14 @@ def test_a_word_that_the_memory_lacks_is_warned_of_until_it_is_confirmed(example
     assert (result.text, result.warnings) == ("No tiene permiso para renombrar este gráfico.", ())
 
 
+def test_a_confirmed_wording_is_kept_against_the_memorys_usual_one(example_memory, tmp_path):
+    translator = Translator(shutil.copy(example_memory, tmp_path))
+    translator.confirm("Wait 5 seconds.", "Aguarde 5 segundos.")
+    translator.confirm("Do you want to download the chart?", "¿Desea bajar el gráfico?")
+    results = translator.translate(["Wait 7 seconds.", "Do you want to download the report?"])
+    assert [result.safe_text for result in results] == ["Aguarde 7 segundos.", "¿Desea bajar el informe?"]
+
+
 def test_a_negation_that_goes_is_taken_out(example):
     [result] = example.translate(["You do have permission to export this chart."])
     assert (result.text, result.warnings) == ("Tiene permiso para exportar este gráfico.", ())

@@ -108,9 +108,9 @@ def test_flipped_sources_are_mended_or_withheld(software):
 def test_so_they_are_in_other_memories_with_no_selector(real_data, tmp_path, monkeypatch, name, entries):
     monkeypatch.setattr(build, "_train", lambda *_: None)
     build.build(tmp_path / "memory", read(real_data, name, "memory")[:entries], ("en", name[-2:]))
-    flips = RECIPE["count_flips"](Translator(tmp_path / "memory"), 100)
-    assert flips["old sense"] <= 1
-    assert flips["mended"] >= 60
+    flips = RECIPE["count_flips"](Translator(tmp_path / "memory"), 400)
+    assert flips["old sense"] <= 4
+    assert flips["mended"] >= 240
 
 
 def test_the_checks_pass_human_translations_and_most_repairs(software, real_data):

@@ -16,6 +16,7 @@ from fairseq_ape.repair.selector.patch_features import patch_features
 from fairseq_ape.repair.selector.table import Table, Trees
 
 MIN_LEAD_OVER_RULE = 0.1  # By how much a draft must outrank the repair by rule.
+RULED_OUT_SAVING = -10.0
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,25 @@ class Selector:
     def choose(self, case: Case, auditor: Auditor) -> tuple[Draft, float]:
         """The best draft, and the share of its words that is expected to need no edit."""
         savings = predict_savings(self.patch_models, patch_features(case))
+        if case.query.is_confirmed:  # A translator's latest wording outranks what the memory usually says.
+            rewords = [auditor.rewords(patch) for patch in case.proposals[0]]
+            faithful = [np.where(rewords, RULED_OUT_SAVING, savings[0]), *savings[1:]]
+            draft, confidence = self._choose(case, auditor, faithful, range(1))
+            if not auditor.faults(draft):
+                return draft, confidence
+        # No other entry can be a better start than one that lacks only a negation, or has one too many.
+        return self._choose(
+            case, auditor, savings, range(1 if auditor.is_only_negated else len(case.matches))
+        )
+
+    def _choose(
+        self, case: Case, auditor: Auditor, savings: Sequence[np.ndarray], ranks: range
+    ) -> tuple[Draft, float]:
+        """Only the drafts of the matches with these `ranks` can win."""
         drafts = rivals(case.query, case.proposals, savings)
         features = draft_features(case, drafts)
         scores = self.draft_model.predict(features)
         best = pick(scores)
-        # No other entry can be a better start than one that lacks only a negation, or has one too many.
-        ranks = range(1 if auditor.is_only_negated else len(case.matches))
         if auditor.faults(drafts[best]) or drafts[best].rank not in ranks:
             drafts = keep_undamaged(
                 case.query, drafts + _mended(case, auditor, drafts, scores, savings, ranks)

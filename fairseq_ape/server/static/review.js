@@ -5,7 +5,7 @@ import { drawCard, element, isSafe, isUntouched, risk, showVerdict } from "./car
 import { attempt, count, say } from "./messages.js";
 import * as storage from "./storage.js";
 
-const BATCH = 20; // Segments in a request. Of the longest, that is still under the server's limit.
+const BATCH = 20; // Segments in a request.
 const PAGE = 100;
 const MAX_REDRAFTED = 40;
 const MIN_RESEMBLANCE = 0.4;
@@ -171,7 +171,7 @@ function copy(text) {
 async function download() {
   const [lines, note] = asLines();
   const content = work.file ? await api.saveJob(work.file, segments) : new Blob([`${lines}\n`]);
-  const name = work.file?.name.replace(/\.gz$/i, "") ?? "translation.txt";
+  const name = work.file?.name ?? "translation.txt";
   const link = Object.assign(element("a"), { href: URL.createObjectURL(content), download: name });
   link.click();
   say(`Downloaded ${name}.${work.file ? "" : note}`);
