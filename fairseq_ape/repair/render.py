@@ -39,7 +39,7 @@ def _with_initial_case(query: Query, stored: list[str], words: list[str]) -> lis
     """The target starts as the translator started it, unless the new source starts in another case."""
     new, old, target = (_initial(text) for text in (query.words, query.match.source, stored))
     upper = is_capitalised(target)
-    no_guide = not target or is_code(old) or is_code(target)
+    no_guide = not (old and target) or is_code(old) or is_code(target)
     if new and not is_code(new) and (no_guide or is_capitalised(new) != is_capitalised(old)):
         upper = is_capitalised(new)
     words = list(words)

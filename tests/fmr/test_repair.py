@@ -77,6 +77,10 @@ def test_a_learned_memory_reports_a_word_that_it_cannot_translate(learned):
     assert (repair.text[:start], repair.text[end:]) == ("No tiene permiso para ", " este gráfico.")
 
 
+def test_a_match_whose_source_has_no_word_is_repaired(tiny):
+    assert one(tiny(("5 %d 7 :", "Total 5 %d 7 :")), "5 %d 8 : ok").text.startswith("total 5 %d 8")
+
+
 def test_segments_that_differ_in_a_placeholder_each_get_their_own(tiny):
     memory = tiny(("Shot by %s", "Foto de %s"), ("Shot by %d", "Disparo de %d"))
     texts = [repair.text for repair in memory.repair(["Shot by %d", "Shot by %s", "Shot by <x1/>"])]
