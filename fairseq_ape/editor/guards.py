@@ -44,8 +44,10 @@ class Guard:
         return all(known.can_build(word, self._given_words) for word in new)
 
     def _keeps_unknown_words(self, words: Counter[str]) -> bool:
-        known = self.model.known_words.target
-        return all(word in known or word in words for word in self._mt_words)
+        """A source word that the engine has left untranslated is known if training had it in a source."""
+        known = self.model.known_words
+        changed = (word for word in self._mt_words if word not in words and word not in known.target)
+        return all(word in self._source_words and word in known.source for word in changed)
 
     def _keeps_terms(self, words: Counter[str]) -> bool:
         """A term may only be added or dropped so that it occurs more nearly as often as its source word."""
