@@ -62,6 +62,15 @@ def test_negations_may_only_move_toward_the_source(model, source, mt, text, is_s
     assert guard(model, source, mt).is_safe(text) is is_safe
 
 
+def test_a_word_that_the_engine_left_may_go_only_if_training_had_it(model):
+    assert guard(model, "Open the folder.", "Öffnen Sie den folder.").knows_the_words(
+        "Öffnen Sie den Ordner."
+    )
+    assert not guard(model, "Open the Zorb.", "Öffnen Sie den Zorb.").knows_the_words(
+        "Öffnen Sie den Ordner."
+    )
+
+
 @pytest.mark.parametrize(
     ("source", "mt"),
     [

@@ -71,7 +71,7 @@ def locked_server(start_server, example_memory):
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def learning_server(start_server, example_memory, tmp_path_factory):
     """A memory alone, which takes confirmations."""
     memory = shutil.copy(example_memory, tmp_path_factory.mktemp("learning"))
