@@ -72,9 +72,7 @@ class PhraseEvidence:
         if usage.count <= MAX_RARE_COUNT or usage.is_optional:
             return True
         return any(
-            known == form or is_inflection(known, form) or is_part(known, form)
-            for known in usage.shares
-            for form in forms
+            is_form_of(known, form) or is_part(known, form) for known in usage.shares for form in forms
         )
 
     def _from_engine(self, position: int) -> Iterator[Words]:
@@ -250,9 +248,7 @@ class Answers:
         words, forms = self.target.words, self.target.forms
         if is_literal(word):
             return [at for at in self.target.added if words[at] == word and at not in self.used][:1]
-        return [
-            at for at in self.target.added if forms[at] == fold(word) or is_inflection(forms[at], fold(word))
-        ][:1]
+        return [at for at in self.target.added if is_form_of(forms[at], fold(word))][:1]
 
     def _rendering(self, word: str, free: Sequence[int]) -> list[int]:
         """A stored word serves only as a usual translation. An added one may be a rarer one, or inflected."""
@@ -292,6 +288,11 @@ class Answers:
 
 def is_layout(word: str) -> bool:
     return word == "," or is_quote_or_tag(word)
+
+
+def is_form_of(one: str, other: str) -> bool:
+    """Whether two folded words are the same, or differ only in their endings."""
+    return one == other or is_inflection(one, other)
 
 
 def is_inflection(one: str, other: str) -> bool:

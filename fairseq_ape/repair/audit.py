@@ -11,7 +11,7 @@ from typing import Literal
 
 from fairseq_ape.memory.index.phrase_table import Phrase, Window
 from fairseq_ape.memory.index.tokens import NUMBER_CLASS, fold, is_code, is_literal, is_prose, spelling
-from fairseq_ape.repair.answers import Answers, PhraseEvidence, is_inflection, is_layout
+from fairseq_ape.repair.answers import Answers, PhraseEvidence, is_form_of, is_layout
 from fairseq_ape.repair.candidates import Draft
 from fairseq_ape.repair.changes import SourceChanges, TargetChanges
 from fairseq_ape.repair.concordance import SOURCE
@@ -58,16 +58,10 @@ class Auditor:
     def rewords(self, patch: Proposal) -> bool:
         """Whether a patch to the best match drops a content word although its source has not changed."""
         source = self.changes(0)
-        for j in range(patch.start, patch.end):
-            word = fold(source.match.target[j])
-            is_settled = (
-                self.evidence.roles.of_target(word) == CONTENT and source.owners[j] <= source.kept.keys()
-            )
-            if is_settled and not any(
-                word == new or is_inflection(word, new) for new in map(fold, patch.words)
-            ):
-                return True
-        return False
+        unchanged = (j for j in range(patch.start, patch.end) if source.owners[j] <= source.kept.keys())
+        olds = (fold(source.match.target[j]) for j in unchanged)
+        content = (old for old in olds if self.evidence.roles.of_target(old) == CONTENT)
+        return not all(any(is_form_of(old, fold(new)) for new in patch.words) for old in content)
 
     def changes(self, rank: int) -> SourceChanges:
         if rank not in self._changes:
@@ -205,7 +199,7 @@ class _Audit:
             if not (is_literal(word) or self._is_surplus_mark(word)) and (
                 self._role(word) != CONTENT
                 or self._answers.may_translate_fresh_word(form)
-                or any(form == other or is_inflection(form, other) for other in reusable)
+                or any(is_form_of(form, other) for other in reusable)
             ):
                 continue
             before = max((j for j, other in target.kept.items() if other < at), default=-1)
