@@ -84,6 +84,12 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
+def cases(real_data):
+    """The folder of jobs that once went wrong. It lies beside the real data, outside the repository."""
+    return real_data.parent / "cases"
+
+
+@pytest.fixture(scope="session")
 def brief_training():
     """Makes a context in which a memory's selector learns from fewer entries, which saves a minute."""
     return lambda: mock.patch("fairseq_ape.repair.selector.examples.MAX_QUERIES", 1500)

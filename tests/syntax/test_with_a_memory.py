@@ -2,15 +2,12 @@
 
 import re
 from itertools import product
-from pathlib import Path
 
 import polib
 import pytest
 
 from fairseq_ape import TranslationMemory, Translator
 from fairseq_ape.cli import main
-
-CASES = Path(__file__).parent / "cases"
 
 VERBS = {"Delete": "Eliminar", "Open": "Abrir", "Copy": "Copiar"}
 ADJECTIVES = {"selected": "seleccionado", "red": "rojo", "empty": "vacío"}
@@ -104,9 +101,9 @@ def test_a_repair_that_lacks_a_tag_is_no_plain_line(translate):
     assert "syntax" in result.failures and result.safe_text == ""
 
 
-def test_an_xliff_jobs_tag_goes_around_its_words_translation(memory, tmp_path):
+def test_an_xliff_jobs_tag_goes_around_its_words_translation(memory, cases, tmp_path):
     output = tmp_path / "out.xlf"
-    assert main(["translate", str(CASES / "tags.xlf"), "--memory", str(memory), "-o", str(output)]) == 0
+    assert main(["translate", str(cases / "tags.xlf"), "--memory", str(memory), "-o", str(output)]) == 0
     target = re.search("<target .*?>(.*?)</target>", output.read_text(encoding="utf-8"))[1]
     assert target == 'Eliminar el dispositivo <g id="1">seleccionado</g>'
 

@@ -3,7 +3,6 @@
 import re
 import shlex
 import sys
-from pathlib import Path
 
 import polib
 import pytest
@@ -17,7 +16,6 @@ from fairseq_ape.text.syntax import syntax_findings
 
 pytestmark = pytest.mark.needs("apertium")
 
-CASES = Path(__file__).parent / "cases"
 APERTIUM = "apertium:eng-spa"
 
 KEPT = [
@@ -91,8 +89,8 @@ def translate(job, folder, engine=APERTIUM):
     return output
 
 
-def test_an_xliff_job_of_apps(tmp_path):
-    output = translate(CASES / "apps.xlf", tmp_path)
+def test_an_xliff_job_of_apps(cases, tmp_path):
+    output = translate(cases / "apps.xlf", tmp_path)
     units = re.findall(
         r'<trans-unit id="(.*?)".*?<target .*?>(.*?)</target>', output.read_text("utf-8"), re.S
     )
@@ -128,8 +126,8 @@ def checked_targets(shell, catalogue):
 
 
 @pytest.mark.needs("msgfmt")
-def test_a_po_job_of_many_formats(shell, tmp_path):
-    assert checked_targets(shell, translate(CASES / "formats.po", tmp_path)) == [
+def test_a_po_job_of_many_formats(shell, cases, tmp_path):
+    assert checked_targets(shell, translate(cases / "formats.po", tmp_path)) == [
         "Copiando %'d limas",
         "Lee %<PRIu64> bytes",
         "Hola %<name>s",
